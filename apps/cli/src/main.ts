@@ -1,0 +1,24 @@
+import { Command, CommanderError } from 'commander';
+import { InputError, messageOf } from '#errors';
+
+// A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
+const program = new Command('karum')
+  .description('Translate whole corpora with T5-family models and minimum Bayes risk selection.')
+  .exitOverride();
+
+// `karum ... | head` closes the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    console.error(`karum: ${messageOf(error)}`);
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}

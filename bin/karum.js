@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+await import('../dist/apps/cli/src/main.js');

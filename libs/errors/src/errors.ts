@@ -1,0 +1,13 @@
+/** A fault in what the user gave: the command exits with 2 and the API answers 400. The message says what to do. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}

@@ -1,0 +1,2 @@
+export { codeOf, InputError, messageOf } from './errors.js';
+export { parseInput } from './parse.js';
