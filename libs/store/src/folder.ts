@@ -1,0 +1,66 @@
+import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import type { Readable } from 'node:stream';
+import { codeOf, InputError } from '#errors';
+import { type Body, type ObjectInfo, type Store, StoreError } from './store.js';
+import { isDraft, writeWhole } from './write-whole.js';
+
+export class FolderStore implements Store {
+  constructor(readonly location: string) {}
+
+  get(key: string): Promise<Buffer | undefined> {
+    return this.ifPresent(readFile(this.path(key)));
+  }
+
+  async stream(key: string): Promise<Readable | undefined> {
+    return (await this.ifPresent(open(this.path(key))))?.createReadStream();
+  }
+
+  async head(key: string): Promise<ObjectInfo | undefined> {
+    const file = await this.ifPresent(stat(this.path(key)));
+    if (!file?.isFile()) return undefined;
+    return { key, size: file.size, etag: `${file.ino}-${file.size}-${file.mtimeMs}`, modified: file.mtimeMs };
+  }
+
+  put(key: string, body: Body): Promise<void> {
+    return writeWhole(this.path(key), body).catch((error: unknown) => this.fail(error));
+  }
+
+  async *list(folder: string): AsyncIterable<ObjectInfo> {
+    for (const name of await this.names(folder)) {
+      const key = posix.join(folder, name);
+      const info = await this.head(key);
+      if (info) yield info;
+      else yield* this.list(key);
+    }
+  }
+
+  async names(folder: string): Promise<string[]> {
+    const names = (await this.ifPresent(readdir(this.path(folder)))) ?? [];
+    return names.filter((name) => !isDraft(name)).sort();
+  }
+
+  delete(key: string): Promise<void> {
+    return rm(this.path(key), { force: true });
+  }
+
+  deleteFolder(folder: string): Promise<void> {
+    // A writer may add a file while the folder is being emptied.
+    return rm(this.path(folder), { force: true, recursive: true, maxRetries: 5 });
+  }
+
+  private path(key: string): string {
+    if (key.split(/[/\\]/).includes('..')) throw new InputError(`${key} is outside the store`);
+    return join(this.location, key);
+  }
+
+  private ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
+    return reading.catch((error: unknown) => (codeOf(error) === 'ENOENT' ? undefined : this.fail(error)));
+  }
+
+  /** Errors that are not the file system's come from the body being written, and pass unchanged. */
+  private fail(error: unknown): never {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new StoreError(`cannot use the folder ${this.location}: ${error.message}`, { cause: error });
+  }
+}

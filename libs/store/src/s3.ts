@@ -1,0 +1,160 @@
+import { posix } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import {
+  type GetObjectCommandOutput,
+  NoSuchKey,
+  NotFound,
+  paginateListObjectsV2,
+  S3,
+  type S3ClientConfig,
+  S3ServiceException,
+} from '@aws-sdk/client-s3';
+import { Upload } from '@aws-sdk/lib-storage';
+import { codeOf, messageOf } from '#errors';
+import { type Body, type ObjectInfo, type Store, StoreError } from './store.js';
+
+const retryToken = (count: number) => ({ getRetryCount: () => count, getRetryDelay: () => 0 });
+
+/**
+ * Sixteen attempts take about a minute: a restart of the server costs no finished work, and a longer outage ends in an
+ * error. The SDK's own strategies share one budget among all requests, which an outage empties in seconds.
+ */
+const patiently = (attempts = 16): S3ClientConfig['retryStrategy'] => ({
+  acquireInitialRetryToken: async () => retryToken(0),
+  async refreshRetryTokenForRetry(token, { errorType }) {
+    const count = token.getRetryCount() + 1;
+    if (errorType === 'CLIENT_ERROR' || count >= attempts) throw new Error('no more retries');
+    await setTimeout(Math.min(100 * 2 ** count, 5000));
+    return retryToken(count);
+  },
+  recordSuccess() {},
+});
+
+export class S3Store implements Store {
+  private readonly client: S3;
+
+  constructor(
+    readonly location: string,
+    private readonly bucket: string,
+    private readonly prefix: string,
+  ) {
+    const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_DEFAULT_REGION, AWS_MAX_ATTEMPTS } = process.env;
+    const custom = Boolean(AWS_ENDPOINT_URL_S3 ?? AWS_ENDPOINT_URL);
+    this.client = new S3({
+      forcePathStyle: custom,
+      region: AWS_REGION ?? AWS_DEFAULT_REGION ?? (custom ? 'us-east-1' : undefined),
+      followRegionRedirects: true,
+      // Several S3 servers refuse the checksums that the SDK adds by default.
+      requestChecksumCalculation: 'WHEN_REQUIRED',
+      responseChecksumValidation: 'WHEN_REQUIRED',
+      requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 },
+      retryStrategy: patiently(Number(AWS_MAX_ATTEMPTS) || undefined),
+    });
+  }
+
+  async get(key: string): Promise<Buffer | undefined> {
+    const stream = await this.stream(key);
+    return stream && buffer(stream);
+  }
+
+  async stream(key: string): Promise<Readable | undefined> {
+    const first = await this.ifPresent(this.client.getObject(this.address(key)));
+    return first && Readable.from(this.resuming(key, first), { objectMode: false });
+  }
+
+  async head(key: string): Promise<ObjectInfo | undefined> {
+    const found = await this.ifPresent(this.client.headObject(this.address(key)));
+    return found && infoOf(key, { ...found, Size: found.ContentLength });
+  }
+
+  async put(key: string, body: Body): Promise<void> {
+    const whole = typeof body === 'string' || body instanceof Uint8Array;
+    const params = { ...this.address(key), Body: whole ? body : Readable.from(body, { objectMode: false }) };
+    await new Upload({ client: this.client, params }).done().catch((error: unknown) => {
+      // An error that is not the SDK's comes from the body being written, and passes unchanged.
+      if (whole || (error instanceof Error && '$metadata' in error)) this.fail(error);
+      throw error;
+    });
+  }
+
+  async *list(folder: string): AsyncIterable<ObjectInfo> {
+    const root = this.under('').length;
+    for await (const page of this.pages(folder))
+      for (const object of page.Contents ?? []) yield infoOf(object.Key!.slice(root), object);
+  }
+
+  async names(folder: string): Promise<string[]> {
+    const names: string[] = [];
+    for await (const { Contents = [], CommonPrefixes = [] } of this.pages(folder, '/')) {
+      const keys = [...Contents.map(({ Key }) => Key!), ...CommonPrefixes.map(({ Prefix }) => Prefix!)];
+      names.push(...keys.filter((key) => key !== this.under(folder)).map((key) => posix.basename(key)));
+    }
+    return names.sort();
+  }
+
+  async delete(key: string): Promise<void> {
+    await this.ifPresent(this.client.deleteObject(this.address(key)));
+  }
+
+  async deleteFolder(folder: string): Promise<void> {
+    // One request an object: deleting many at once needs a checksum that S3 servers do not agree on.
+    await Readable.from(this.list(folder)).forEach(({ key }: ObjectInfo) => this.delete(key), { concurrency: 32 });
+  }
+
+  /** The SDK does not retry a download that breaks off, so ask for the rest of the same object. */
+  private async *resuming(key: string, first: GetObjectCommandOutput): AsyncIterable<Buffer> {
+    let read = 0;
+    for (let response = first; ;) {
+      const before = read;
+      try {
+        for await (const chunk of response.Body as AsyncIterable<Buffer>) {
+          read += chunk.length;
+          yield chunk;
+        }
+        return;
+      } catch (error) {
+        if (read === first.ContentLength) return;
+        if (read === before && response !== first) this.fail(error);
+        const rest = { ...this.address(key), Range: `bytes=${read}-`, IfMatch: first.ETag };
+        response = await this.client.getObject(rest).catch((cause: unknown) => this.fail(cause));
+      }
+    }
+  }
+
+  private async *pages(folder: string, Delimiter?: string) {
+    try {
+      yield* paginateListObjectsV2(
+        { client: this.client },
+        { Bucket: this.bucket, Prefix: this.under(folder), Delimiter },
+      );
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private address(key: string): { Bucket: string; Key: string } {
+    return { Bucket: this.bucket, Key: [this.prefix, key].filter(Boolean).join('/') };
+  }
+
+  private under(folder: string): string {
+    const { Key } = this.address(folder);
+    return Key && `${Key}/`;
+  }
+
+  private ifPresent<T>(request: Promise<T>): Promise<T | undefined> {
+    return request.catch((error: unknown) =>
+      error instanceof NoSuchKey || error instanceof NotFound ? undefined : this.fail(error),
+    );
+  }
+
+  private fail(error: unknown): never {
+    const reason = error instanceof S3ServiceException ? `${error.name}: ${error.message}` : messageOf(error);
+    throw new StoreError(`cannot use ${this.location}: ${reason || codeOf(error)}`, { cause: error });
+  }
+}
+
+function infoOf(key: string, object: { Size?: number; ETag?: string; LastModified?: Date }): ObjectInfo {
+  return { key, size: object.Size ?? 0, etag: object.ETag ?? '', modified: object.LastModified?.getTime() ?? 0 };
+}

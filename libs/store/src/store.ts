@@ -1,0 +1,35 @@
+import type { Readable } from 'node:stream';
+
+export type Body = string | Uint8Array | AsyncIterable<string | Uint8Array>;
+
+export interface ObjectInfo {
+  key: string;
+  size: number;
+  /** Changes whenever the object is written with other content. */
+  etag: string;
+  /** Milliseconds since 1970. */
+  modified: number;
+}
+
+/** Objects under keys such as `jobs/a/job.json`. A `folder` is a key's leading parts with no final slash, or ''. */
+export interface Store {
+  /** The folder's path or the `s3://` address. */
+  readonly location: string;
+  get(key: string): Promise<Buffer | undefined>;
+  /** Like `get`, for objects of any size. */
+  stream(key: string): Promise<Readable | undefined>;
+  head(key: string): Promise<ObjectInfo | undefined>;
+  /** The object appears whole or not at all, and replaces any other of that key. */
+  put(key: string, body: Body): Promise<void>;
+  /** Every object in a folder, at any depth. */
+  list(folder: string): AsyncIterable<ObjectInfo>;
+  /** The sorted names of the objects and folders directly in a folder. Much cheaper than `list`. */
+  names(folder: string): Promise<string[]>;
+  delete(key: string): Promise<void>;
+  deleteFolder(folder: string): Promise<void>;
+}
+
+/** The store could not be reached or written. The work is not at fault, and may be tried again. */
+export class StoreError extends Error {
+  override name = 'StoreError';
+}

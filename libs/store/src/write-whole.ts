@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { codeOf } from '#errors';
+import type { Body } from './store.js';
+
+// A draft's name says which process writes it, so that the draft of a killed one can be told from a live one.
+const draftName = /^\.karum-(?<host>.*)-(?<pid>\d+)-[\da-f-]{36}$/;
+const swept = new Set<string>();
+
+export const isDraft = (name: string): boolean => draftName.test(name);
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+async function sweep(folder: string): Promise<void> {
+  if (swept.has(folder)) return;
+  swept.add(folder);
+  for (const name of await readdir(folder)) {
+    const writer = draftName.exec(name)?.groups;
+    if (writer?.host === hostname() && !isAlive(Number(writer.pid))) await rm(join(folder, name), { force: true });
+  }
+}
+
+/** Writes a file whole or not at all, and removes the drafts that killed processes left in its folder. */
+export async function writeWhole(path: string, body: Body): Promise<void> {
+  const folder = dirname(path);
+  await mkdir(folder, { recursive: true });
+  await sweep(folder);
+  const draft = join(folder, `.karum-${hostname()}-${process.pid}-${randomUUID()}`);
+  try {
+    await writeFile(draft, body, { flush: true });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
