@@ -1,0 +1,8 @@
+export { findColumn, translationColumns } from './columns.js';
+export { type Format, formatNames, formats, parseFormat } from './formats.js';
+export { collect, openPairs, openRows, openTranslations } from './read/rows.js';
+export type { Pair, Row, RowOptions, Rows, Translation } from './read/rows.js';
+export type { Input } from './read/source.js';
+export { openTable, type Table, type TableRecord } from './read/table.js';
+export { encodeRecords, type Layout } from './write/encode.js';
+export { checkOutput, type OutputOptions, writeBytes, writeRecords } from './write/output.js';

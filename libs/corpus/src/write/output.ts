@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { constants, createWriteStream, fstatSync, type Stats } from 'node:fs';
+import { access, mkdir, realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline as connect, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { InputError, messageOf } from '#errors';
+import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
+import { type Input, sourceOf } from '../read/source.js';
+import { type Batches, encodeRecords, type Layout } from './encode.js';
+
+export interface OutputOptions {
+  /** A path or an `s3://` address. Without one, or with `-`, standard output. */
+  path?: string;
+  /** A `--format` name. Without one the extension decides, and standard output gets text. */
+  format?: string;
+  /** The files that the output must not replace. */
+  inputs: readonly (Input | undefined)[];
+}
+
+const statOf = (path: string) => stat(path).catch(() => undefined);
+
+function outputFormat({ path = '-', format }: OutputOptions): Format {
+  if (format !== undefined) return parseFormat(format);
+  const found = path === '-' || extensionOf(path) === '' ? 'txt' : formatOfName(path);
+  if (found) return found;
+  throw new InputError(`The name ${path} gives no format. Change its extension, or give --format: ${formatNames.join(', ')}.`);
+}
+
+async function isInput(path: string, existing: Stats | undefined, input: string): Promise<boolean> {
+  if (path.startsWith('s3://')) return path === input;
+  if (!existing?.isFile()) return false;
+  const other = input === '-' ? fstatSync(0) : await statOf(input);
+  return other?.dev === existing.dev && other.ino === existing.ino;
+}
+
+/** Refuses an output that could not or must not be written, so that a long job can ask before it starts. */
+export async function checkOutput(options: OutputOptions): Promise<Format> {
+  const { path = '-', inputs } = options;
+  const format = outputFormat(options);
+  if (path === '-') return format;
+  const existing = await statOf(path);
+  for (const input of inputs) {
+    if (input !== undefined && (await isInput(path, existing, sourceOf(input).path))) {
+      throw new InputError(`The output ${path} would replace the input ${sourceOf(input).name}. Choose another name.`);
+    }
+  }
+  if (path.startsWith('s3://')) return format;
+  if (existing?.isDirectory() || path.endsWith('/')) throw new InputError(`The output ${path} is a folder. Name a file.`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    if (existing) await access(path, constants.W_OK);
+    if (!existing || existing.isFile()) await access(dirname(path), constants.W_OK);
+  } catch (error) {
+    throw new InputError(`Cannot write ${path} (${messageOf(error)}). Choose another place.`);
+  }
+  return format;
+}
+
+async function replaceFile(path: string, bytes: Readable): Promise<void> {
+  const existing = await statOf(path);
+  // A pipe or a device, such as /dev/null, is written to and never replaced.
+  if (existing && !existing.isFile()) return pipeline(bytes, createWriteStream(path));
+  const target = existing ? await realpath(path) : path;
+  const draft = join(dirname(target), `.karum-${randomUUID()}.part`);
+  try {
+    await pipeline(bytes, createWriteStream(draft, { mode: existing?.mode, flush: true }));
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** Writes bytes that are already in the output's format, zipped if the name says so. A file appears whole or not at all. */
+export async function writeBytes(bytes: Readable, options: OutputOptions): Promise<void> {
+  await checkOutput(options);
+  const { path = '-' } = options;
+  if (path === '-') return pipeline(bytes, process.stdout, { end: false });
+  return replaceFile(path, isGzipped(path) ? connect(bytes, createGzip(), () => {}) : bytes);
+}
+
+/** Writes records to a file, whole or not at all, or to standard output. */
+export async function writeRecords(batches: Batches, options: OutputOptions & Layout): Promise<void> {
+  await writeBytes(encodeRecords(batches, outputFormat(options), options), options);
+}
