@@ -35,9 +35,9 @@ export class FolderStore implements Store {
     }
   }
 
-  async names(folder: string): Promise<string[]> {
+  async names(folder: string, after = ''): Promise<string[]> {
     const names = (await this.ifPresent(readdir(this.path(folder)))) ?? [];
-    return names.filter((name) => !isDraft(name)).sort();
+    return names.filter((name) => name > after && !isDraft(name)).sort();
   }
 
   delete(key: string): Promise<void> {

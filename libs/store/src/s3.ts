@@ -85,9 +85,12 @@ export class S3Store implements Store {
       for (const object of page.Contents ?? []) yield infoOf(object.Key!.slice(root), object);
   }
 
-  async names(folder: string): Promise<string[]> {
+  async names(folder: string, after?: string): Promise<string[]> {
     const names: string[] = [];
-    for await (const { Contents = [], CommonPrefixes = [] } of this.pages(folder, '/')) {
+    for await (const { Contents = [], CommonPrefixes = [] } of this.pages(folder, {
+      Delimiter: '/',
+      StartAfter: after && this.under(folder) + after,
+    })) {
       const keys = [...Contents.map(({ Key }) => Key!), ...CommonPrefixes.map(({ Prefix }) => Prefix!)];
       names.push(...keys.filter((key) => key !== this.under(folder)).map((key) => posix.basename(key)));
     }
@@ -123,11 +126,11 @@ export class S3Store implements Store {
     }
   }
 
-  private async *pages(folder: string, Delimiter?: string) {
+  private async *pages(folder: string, options?: { Delimiter: string; StartAfter?: string }) {
     try {
       yield* paginateListObjectsV2(
         { client: this.client },
-        { Bucket: this.bucket, Prefix: this.under(folder), Delimiter },
+        { Bucket: this.bucket, Prefix: this.under(folder), ...options },
       );
     } catch (error) {
       this.fail(error);

@@ -23,8 +23,8 @@ export interface Store {
   put(key: string, body: Body): Promise<void>;
   /** Every object in a folder, at any depth. */
   list(folder: string): AsyncIterable<ObjectInfo>;
-  /** The sorted names of the objects and folders directly in a folder. Much cheaper than `list`. */
-  names(folder: string): Promise<string[]>;
+  /** The sorted names of the objects and folders directly in a folder, past `after`. Much cheaper than `list`. */
+  names(folder: string, after?: string): Promise<string[]>;
   delete(key: string): Promise<void>;
   deleteFolder(folder: string): Promise<void>;
 }

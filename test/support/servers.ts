@@ -1,0 +1,151 @@
+// Real Redis and S3 servers for tests: one named in the environment, else a program on PATH, else conda-forge's build.
+import { spawn, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
+import { cacheFolder } from '#store';
+
+export interface Server {
+  /** The variables that point Karum at this server. */
+  env: Record<string, string>;
+  /** Kills the server. Redis loses everything; S3 keeps its objects. */
+  stop(): Promise<void>;
+  /** Starts it again on the same port. */
+  restart(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const installed = join(cacheFolder(), 'test-servers');
+
+function find(names: string[]): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), join(installed, 'bin')];
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
+}
+
+function findOrInstall(...names: string[]): string | undefined {
+  if (!find(names)) {
+    const packages = ['valkey-server', 'minio-server'];
+    spawnSync('micromamba', ['create', '-y', '-p', installed, '-c', 'conda-forge', ...packages], { timeout: 280_000 });
+  }
+  return find(names);
+}
+
+const kinds = {
+  redis: { variable: 'KARUM_TEST_REDIS_URL', programs: ['valkey-server', 'redis-server'] },
+  s3: { variable: 'KARUM_TEST_S3_URL', programs: ['minio'] },
+};
+
+/**
+ * For `describe.skipIf(lacks('the S3 store', 's3'))`. Tests that stop a server pass `{ own: true }`, since one named in
+ * the environment is not theirs to stop. Under CI a missing server is a failure.
+ */
+export function lacks(tests: string, kind: keyof typeof kinds, { own = false } = {}): boolean {
+  const { variable, programs } = kinds[kind];
+  if ((!own && process.env[variable]) || findOrInstall(...programs)) return false;
+  const cure = `put ${programs.join(' or ')} or micromamba on PATH${own ? '' : `, or set ${variable}`}`;
+  if (process.env.CI) throw new Error(`The tests of ${tests} need a server: ${cure}.`);
+  process.stderr.write(`SKIPPED: the tests of ${tests}. To run them, ${cure}.\n`);
+  return true;
+}
+
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+interface Launch {
+  program: string;
+  args: (folder: string) => string[];
+  env?: Record<string, string>;
+  ready: () => Promise<unknown>;
+}
+
+async function launch({ program, args, env, ready }: Launch): Promise<Omit<Server, 'env'>> {
+  const folder = mkdtempSync(join(tmpdir(), 'karum-server-'));
+  let stop = async () => {};
+
+  async function restart() {
+    await stop();
+    const child = spawn(program, args(folder), { stdio: 'ignore', env: { ...process.env, ...env } });
+    const exited = once(child, 'exit');
+    const kill = () => child.kill('SIGKILL');
+    process.once('exit', kill);
+    stop = async () => {
+      process.off('exit', kill);
+      kill();
+      await exited;
+    };
+    while (!(await ready().catch(() => false))) {
+      if (child.exitCode !== null) throw new Error(`${program} exited with ${child.exitCode}`);
+      await setTimeout(50);
+    }
+  }
+
+  await restart();
+  const close = () => stop().then(() => rmSync(folder, { recursive: true, force: true }));
+  return { stop: () => stop(), restart, close };
+}
+
+const notOurs = () => Promise.reject(new Error('Start the server with { own: true } to stop it.'));
+const borrowed = { stop: notOurs, restart: notOurs, close: async () => {} };
+
+export async function startRedis({ own = false } = {}): Promise<Server> {
+  const given = process.env[kinds.redis.variable];
+  if (given && !own) return { ...borrowed, env: { KARUM_REDIS_URL: given } };
+  const port = await freePort();
+  const server = await launch({
+    program: findOrInstall(...kinds.redis.programs)!,
+    args: (folder) => ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', folder],
+    ready: async () => {
+      const socket = connect(port, '127.0.0.1');
+      await once(socket, 'connect');
+      return socket.destroy();
+    },
+  });
+  return { ...server, env: { KARUM_REDIS_URL: `redis://127.0.0.1:${port}` } };
+}
+
+function launchMinio(url: URL): Promise<Omit<Server, 'env'>> {
+  return launch({
+    program: findOrInstall(...kinds.s3.programs)!,
+    args: (folder) => ['server', join(folder, 'data'), '--address', url.host, '--certs-dir', join(folder, 'certs')],
+    env: {
+      MINIO_ROOT_USER: url.username,
+      MINIO_ROOT_PASSWORD: url.password,
+      MINIO_UPDATE: 'off',
+      MINIO_CALLHOME_ENABLE: 'off',
+      MINIO_BROWSER: 'off',
+    },
+    ready: async () => (await fetch(`${url.origin}/minio/health/cluster`)).ok,
+  });
+}
+
+/** `env.KARUM_STORE` is a new, empty bucket. `KARUM_TEST_S3_URL` has the form `http://KEY:SECRET@HOST:PORT`. */
+export async function startS3({ own = false } = {}): Promise<Server> {
+  const given = own ? undefined : process.env[kinds.s3.variable];
+  const url = new URL(given || `http://testkey:testsecret@127.0.0.1:${await freePort()}`);
+  const server = given ? borrowed : await launchMinio(url);
+  const credentials = { accessKeyId: url.username, secretAccessKey: decodeURIComponent(url.password) };
+  const client = new S3Client({ endpoint: url.origin, region: 'us-east-1', forcePathStyle: true, credentials });
+  const Bucket = `karum-${randomUUID()}`;
+  await client.send(new CreateBucketCommand({ Bucket }));
+  client.destroy();
+  const env = {
+    KARUM_STORE: `s3://${Bucket}/store`,
+    AWS_ENDPOINT_URL_S3: url.origin,
+    AWS_ENDPOINT_URL: url.origin,
+    AWS_REGION: 'us-east-1',
+    AWS_ACCESS_KEY_ID: credentials.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,
+    AWS_EC2_METADATA_DISABLED: 'true',
+  };
+  return { ...server, env };
+}
