@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import protobuf from 'protobufjs/minimal.js';
+import { writeSeededCheckpoint, type SeededCheckpoint } from '../../bench/seeded-checkpoint.js';
+import { makeTalkative } from './talkative-weights.js';
+
+const tiny = { d_model: 32, d_kv: 8, d_ff: 64, num_heads: 4, num_layers: 2, num_decoder_layers: 2 };
+const tied = { feed_forward_proj: 'relu', tie_word_embeddings: true };
+const savedBy5 = { transformers_version: '5.0.0', tie_word_embeddings: true };
+
+const cases = {
+  t5: { config: tied },
+  flan: { config: { dense_act_fn: 'gelu_new', is_gated_act: true } },
+  mt5: { config: { model_type: 'mt5', architectures: undefined, tokenizer_class: 'T5Tokenizer' } },
+  umt5: { config: { model_type: 'umt5', architectures: undefined } },
+  byt5: { config: { num_layers: 3 } },
+  'transformers5-tied': { config: { ...tied, ...savedBy5, scale_decoder_outputs: true } },
+  'transformers5-untied': { config: { ...savedBy5, scale_decoder_outputs: false } },
+  // These two also cover the rarer activations.
+  float16: { config: { feed_forward_proj: 'gelu' }, dtype: 'F16' },
+  bfloat16: { config: { feed_forward_proj: 'gated-silu' }, dtype: 'BF16' },
+  sharded: { config: {}, shards: 3 },
+  'odd-sizes': { config: { d_model: 20, d_ff: 37, num_heads: 3, num_layers: 3, num_decoder_layers: 1 } },
+} satisfies Record<string, SeededCheckpoint>;
+
+export type TinyName = keyof typeof cases;
+export const tinyNames = Object.keys(cases) as TinyName[];
+
+let root: string | undefined;
+
+/** A new empty folder, removed when the process ends. */
+export function scratchFolder(): string {
+  if (!root) {
+    const made = (root = mkdtempSync(join(tmpdir(), 'karum-models-')));
+    process.once('exit', () => rmSync(made, { recursive: true, force: true }));
+  }
+  return mkdtempSync(join(root, 'x'));
+}
+
+/**
+ * Writes a tiny seeded model into a new folder, which the caller may change. All use the byte tokenizer except
+ * `mt5`, which has only a spiece.model. Their outputs are printable ASCII and end after some 10 to 30 tokens.
+ */
+export function tinyCheckpoint(name: TinyName = 'byt5', folder = scratchFolder()): string {
+  const options = cases[name];
+  const config = { ...tiny, ...options.config };
+  writeSeededCheckpoint(folder, { ...options, config, seed: name, adjust: makeTalkative });
+  if (name === 'mt5') writeFileSync(join(folder, 'spiece.model'), sentencePieceModel());
+  return folder;
+}
+
+/** Printable characters have the ids that they have in ByT5; the other ids are pairs of letters. */
+function sentencePieceModel(): Uint8Array {
+  const letters = '▁etaoinshrdlucm';
+  const pairs = Array.from(letters).flatMap((first) => Array.from(letters.slice(1), (second) => first + second));
+  const characters = Array.from({ length: 95 }, (_, i) => (i === 0 ? '▁' : String.fromCharCode(32 + i)));
+  const pieces = ['<pad>', '</s>', '<unk>', ...pairs.slice(0, 32), ...characters, ...pairs.slice(32, 186)];
+  const [normal, unknown, control] = [1, 2, 3];
+  const writer = protobuf.Writer.create();
+  for (const [id, piece] of pieces.entries()) {
+    const type = [control, control, unknown][id] ?? normal;
+    writer.uint32(0x0a).fork().uint32(0x0a).string(piece);
+    writer.uint32(0x15).float(type === normal ? -3 - Math.sqrt(id) / 8 : 0);
+    writer.uint32(0x18).int32(type).ldelim();
+  }
+  // trainer_spec.unk_id
+  writer.uint32(0x12).fork();
+  writer.uint32(40 << 3).int32(2);
+  return writer.ldelim().finish();
+}
