@@ -1,0 +1,76 @@
+// Bootstrap resampling (Koehn, 2004), with sacrebleu's percentiles and its form of the paired test.
+import { type Scores, Statistics } from './statistics.js';
+
+export const RESAMPLES = 1000;
+
+/**
+ * Up to this many rows are resampled one by one. Further rows are dealt at random among them, and the groups are
+ * resampled. A sum over random groups has the variance of a sum over rows, give or take sqrt(2 / GROUPS), which is
+ * less than the noise of the resamples; and neither time nor memory grows with the corpus.
+ */
+const GROUPS = 4096;
+
+export type ByMetric<T> = Record<keyof Scores, T>;
+export type Interval = [low: number, high: number];
+
+export function byMetric<T>(valueOf: (metric: keyof Scores) => T): ByMetric<T> {
+  return { bleu: valueOf('bleu'), chrf: valueOf('chrf'), score: valueOf('score') };
+}
+
+/** Integers below a bound, from a counter through MurmurHash3's finaliser. */
+function randomIndices(seed: number): (bound: number) => number {
+  let counter = seed;
+  return (bound) => {
+    let bits = (counter = (counter + 0x9e3779b9) | 0);
+    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return Math.floor((((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32) * bound);
+  };
+}
+
+function addTo(sum: Float64Array, vector: Float64Array): void {
+  for (let i = 0; i < Statistics.size; i++) sum[i] += vector[i];
+}
+
+/** A corpus's statistics. The seeds are fixed, so two systems on the same rows get the same resamples. */
+export class CorpusStatistics {
+  private readonly groups: Float64Array[] = [];
+  private readonly deal = randomIndices(1);
+
+  add({ vector }: Statistics): void {
+    if (this.groups.length < GROUPS) this.groups.push(vector.slice());
+    else addTo(this.groups[this.deal(GROUPS)], vector);
+  }
+
+  scores(): Scores {
+    return this.scoreGroups(new Statistics(), (group) => group);
+  }
+
+  resample(): Scores[] {
+    const draw = randomIndices(2);
+    const sum = new Statistics();
+    return Array.from({ length: RESAMPLES }, () => this.scoreGroups(sum, () => draw(this.groups.length)));
+  }
+
+  private scoreGroups(sum: Statistics, pick: (turn: number) => number): Scores {
+    sum.vector.fill(0);
+    for (let turn = 0; turn < this.groups.length; turn++) addTo(sum.vector, this.groups[pick(turn)]);
+    return sum.scores('corpus');
+  }
+}
+
+/** The central 95% of the values. */
+export function intervalOf(values: number[]): Interval {
+  const sorted = Float64Array.from(values).sort();
+  const tail = Math.floor(sorted.length / 40);
+  return [sorted[tail], sorted[sorted.length - 1 - tail]];
+}
+
+/** How often the resampled differences, centred on their mean, are as large as the observed one. */
+export function pValueOf(differences: number[], observed: number): number {
+  // sacrebleu's strict comparison gives two identical systems its lowest p-value; no difference is no evidence.
+  if (observed === 0) return 1;
+  const sizes = differences.map(Math.abs);
+  const mean = sizes.reduce((sum, size) => sum + size, 0) / sizes.length;
+  return (sizes.filter((size) => size - mean > Math.abs(observed)).length + 1) / (sizes.length + 1);
+}
