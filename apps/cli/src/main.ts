@@ -1,10 +1,15 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '#errors';
+import { addScoreCommand } from './commands/score.js';
+import { addSelectCommand } from './commands/select.js';
 
 // A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
 const program = new Command('karum')
   .description('Translate whole corpora with T5-family models and minimum Bayes risk selection.')
   .exitOverride();
+
+addSelectCommand(program);
+addScoreCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

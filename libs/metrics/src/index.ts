@@ -1,3 +1,4 @@
+export { evaluate, type EvaluateOptions, type Evaluation, type Translations } from './evaluate.js';
 export { pairwiseBleu, pairwiseChrf } from './pairwise.js';
 export { Scorer, scoreSentence } from './scorer.js';
 export type { Scores } from './statistics.js';

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import type { TokenizerName } from '#metrics';
+import { scoreReport } from '../score-report.js';
+import { tokenizeOption } from '../tokenize-option.js';
+
+interface Flags {
+  reference: string[];
+  baseline?: string;
+  tokenize: TokenizerName;
+  json?: boolean;
+  perRow?: boolean;
+}
+
+export function addScoreCommand(program: Command): void {
+  program
+    .command('score')
+    .description('score translations against references with BLEU and chrF++')
+    .argument('<output>', 'the translations, or - for standard input')
+    .requiredOption('--reference <files...>', 'one or more files, each with a reference for every row')
+    .option('--baseline <file>', "another system's output, to test the difference against")
+    .addOption(tokenizeOption())
+    .option('--per-row', 'also score each row')
+    .option('--json', 'print JSON')
+    .action(async (output: string, { reference, json, ...options }: Flags) => {
+      const { evaluate } = await import('#metrics');
+      const evaluation = await evaluate(output, { references: reference, ...options });
+      console.log(json ? JSON.stringify(evaluation) : scoreReport(evaluation));
+    });
+}

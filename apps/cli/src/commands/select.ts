@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import type { TokenizerName } from '#metrics';
+import { tokenizeOption } from '../tokenize-option.js';
+
+interface Flags {
+  output?: string;
+  utility: string;
+  tokenize: TokenizerName;
+}
+
+export function addSelectCommand(program: Command): void {
+  program
+    .command('select')
+    .description('choose from each pool of candidates the one that agrees best with the rest')
+    .argument('<pools>', 'JSON Lines of {id, candidates, source?}, or - for standard input')
+    .option('-o, --output <file>', 'where to write; .jsonl has every candidate (default: standard output, as text)')
+    .option(
+      '--utility <name>',
+      'bleu-chrf, chrf, bleu, difflib, cosine, jaccard, faithfulness, or a mix such as chrf=0.5,bleu=0.5',
+      'bleu-chrf',
+    )
+    .addOption(tokenizeOption())
+    .action(async (pools: string, flags: Flags) => {
+      const { parseUtility, selectFile } = await import('#mbr');
+      await selectFile(pools, { ...flags, utility: parseUtility(flags.utility) });
+    });
+}
