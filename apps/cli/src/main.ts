@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '#errors';
+import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
 
@@ -8,6 +9,7 @@ const program = new Command('karum')
   .description('Translate whole corpora with T5-family models and minimum Bayes risk selection.')
   .exitOverride();
 
+addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);
 

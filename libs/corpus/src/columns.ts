@@ -18,3 +18,29 @@ export function findColumn(columns: readonly string[], names: readonly string[])
   }
   return undefined;
 }
+
+/**
+ * Carries an input's other columns into an output, after its own. One whose name the output already uses, such as
+ * a human `translation`, is kept as `input_translation`.
+ */
+export function keepColumns(own: readonly string[], others: readonly string[]) {
+  const taken = new Set([...own, ...others].map(columnKey));
+  const renamed = new Map<string, string>();
+  function nameOf(column: string): string {
+    let name = renamed.get(column);
+    if (name === undefined) {
+      name = column;
+      if (findColumn(own, [column]) !== undefined) while (taken.has(columnKey(name))) name = `input_${name}`;
+      taken.add(columnKey(name));
+      renamed.set(column, name);
+    }
+    return name;
+  }
+  return {
+    columns: [...own, ...others.map(nameOf)],
+    add<T extends object>(record: T, values?: Record<string, unknown>): T {
+      if (!values) return record;
+      return { ...record, ...Object.fromEntries(Object.entries(values).map(([key, value]) => [nameOf(key), value])) };
+    },
+  };
+}

@@ -91,7 +91,9 @@ async function openFields<T extends Identified>(
   let id: string | undefined;
   try {
     if (table.columns.length > 0) {
-      id = options.idColumn ? namedColumn(table, options.idColumn, '--id-column') : findColumn(table.columns, idColumns);
+      id = options.idColumn
+        ? namedColumn(table, options.idColumn, '--id-column')
+        : findColumn(table.columns, idColumns);
       for (const field of fields) read.push(fieldColumn(table, field, [id, ...read]));
     }
   } catch (error) {

@@ -33,5 +33,11 @@ export async function openTable(input: Input, expected: readonly string[] = []):
   async function* batches() {
     yield records;
   }
-  return { name: source.name, format, columns: Object.keys(records[0] ?? {}), batches: batches(), close: async () => {} };
+  return {
+    name: source.name,
+    format,
+    columns: Object.keys(records[0] ?? {}),
+    batches: batches(),
+    close: async () => {},
+  };
 }

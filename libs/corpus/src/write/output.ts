@@ -25,7 +25,9 @@ function outputFormat({ path = '-', format }: OutputOptions): Format {
   if (format !== undefined) return parseFormat(format);
   const found = path === '-' || extensionOf(path) === '' ? 'txt' : formatOfName(path);
   if (found) return found;
-  throw new InputError(`The name ${path} gives no format. Change its extension, or give --format: ${formatNames.join(', ')}.`);
+  throw new InputError(
+    `The name ${path} gives no format. Change its extension, or give --format: ${formatNames.join(', ')}.`,
+  );
 }
 
 async function isInput(path: string, existing: Stats | undefined, input: string): Promise<boolean> {
@@ -47,7 +49,8 @@ export async function checkOutput(options: OutputOptions): Promise<Format> {
     }
   }
   if (path.startsWith('s3://')) return format;
-  if (existing?.isDirectory() || path.endsWith('/')) throw new InputError(`The output ${path} is a folder. Name a file.`);
+  if (existing?.isDirectory() || path.endsWith('/'))
+    throw new InputError(`The output ${path} is a folder. Name a file.`);
   try {
     await mkdir(dirname(path), { recursive: true });
     if (existing) await access(path, constants.W_OK);
