@@ -30,11 +30,13 @@ LONG = [
         "At the crossing a guard asked for a toll, which the driver paid in copper, noting the sum on a small tablet. "
         "Six weeks later they arrived in the mountains, where the palace took its share of the goods. "
         "The rest was sold for silver, and the merchant wrote home that prices were low, that the roads were unsafe, "
-        "and that his brother should send no more wool until the spring, when the passes would be open again.",
+        "and that his brother should send no more wool until the spring, when the passes would be open again. "
+        "He sealed the letter before three witnesses and gave it to a messenger who was leaving that night.",
         "An der Furt verlangte ein Wächter einen Zoll, den der Treiber in Kupfer zahlte und auf einer Tafel vermerkte. "
         "Sechs Wochen später kamen sie in den Bergen an, wo der Palast seinen Anteil an den Waren nahm. "
         "Der Rest wurde gegen Silber verkauft, und der Kaufmann schrieb nach Hause, dass die Preise niedrig und die "
-        "Straßen unsicher seien und sein Bruder bis zum Frühling keine Wolle mehr schicken solle.",
+        "Straßen unsicher seien und sein Bruder bis zum Frühling keine Wolle mehr schicken solle. "
+        "Er siegelte den Brief vor drei Zeugen und gab ihn einem Boten, der noch in derselben Nacht aufbrach.",
     ),
 ]
 
