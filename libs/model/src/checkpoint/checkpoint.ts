@@ -1,10 +1,20 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '#errors';
+import { readAdapterConfig } from './adapter-config.js';
+import { mergeAdapter } from './adapter.js';
 import { readConfig, type T5Config } from './config.js';
-import { checkModelFiles, checkShards, indexFile, indexSchema, singleFile } from './files.js';
+import {
+  adapterWeightsFile,
+  checkAdapterFiles,
+  checkModelFiles,
+  checkShards,
+  indexFile,
+  indexSchema,
+  singleFile,
+} from './files.js';
 import { readJson } from './json-file.js';
-import { embedding, outputLayer, tensorShapes } from './layout.js';
+import { embedding, embeddingAliases, outputLayer, tensorShapes } from './layout.js';
 import { TensorFile, type Rows, type Tensor } from './safetensors.js';
 
 /**
@@ -20,7 +30,8 @@ export interface Checkpoint {
   close(): void;
 }
 
-export function openCheckpoint(folder: string, _adapterFolder?: string): Checkpoint {
+/** An adapter is merged into each tensor as it is read. */
+export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoint {
   const names = readdirSync(folder);
   checkModelFiles(names, folder);
   const { config, untied } = readConfig(folder);
@@ -31,6 +42,13 @@ export function openCheckpoint(folder: string, _adapterFolder?: string): Checkpo
   try {
     for (const shard of shards) files.push(new TensorFile(join(folder, shard)));
     const tensors = neededTensors(new Map(files.flatMap((file) => [...file.tensors])), config, untied, folder);
+    if (adapterFolder) {
+      checkAdapterFiles(readdirSync(adapterFolder), adapterFolder);
+      const adapterConfig = readAdapterConfig(adapterFolder);
+      const adapter = new TensorFile(join(adapterFolder, adapterWeightsFile));
+      files.push(adapter);
+      mergeAdapter(tensors, adapter.tensors, adapterConfig, adapterFolder);
+    }
     const get = (name: string) => {
       const tensor = tensors.get(name);
       if (!tensor) throw new Error(`${folder} has no tensor ${name}`);
@@ -57,8 +75,7 @@ function neededTensors(stored: Map<string, Tensor>, config: T5Config, untied: bo
   const shapes = tensorShapes(config);
   if (untied || stored.has(outputLayer)) shapes.set(outputLayer, [config.vocabSize, config.dModel]);
   // safetensors keeps one name of a tied tensor, and which one depends on the program that saved it.
-  const aliases = [embedding, 'encoder.embed_tokens.weight', 'decoder.embed_tokens.weight'];
-  const kept = [...aliases, ...(untied ? [] : [outputLayer])].find((alias) => stored.has(alias)) ?? embedding;
+  const kept = [...embeddingAliases, ...(untied ? [] : [outputLayer])].find((alias) => stored.has(alias)) ?? embedding;
   if (kept === outputLayer) shapes.delete(outputLayer);
 
   const advice = 'Use the config.json that was saved with these weights.';

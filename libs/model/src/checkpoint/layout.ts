@@ -1,6 +1,7 @@
 import type { T5Config } from './config.js';
 
 export const embedding = 'shared.weight';
+export const embeddingAliases = [embedding, 'encoder.embed_tokens.weight', 'decoder.embed_tokens.weight'];
 export const outputLayer = 'lm_head.weight';
 
 /** The name and shape of every tensor that a model of this configuration needs. The output layer is optional. */

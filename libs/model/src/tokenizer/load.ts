@@ -1,12 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '#errors';
+import { readJson } from '../checkpoint/json-file.js';
+import { readSettings } from './added-tokens.js';
+import { byteTokenizer } from './bytes.js';
+import { subwordTokenizer } from './subwords.js';
+import { readTokenizerJson } from './tokenizer-json.js';
 import type { Tokenizer } from './tokenizer.js';
 
-export async function loadTokenizer(_folder: string): Promise<Tokenizer> {
-  return {
-    encode: (text) => [...Array.from(Buffer.from(text), (byte) => byte + 3), 1],
-    decode: (tokens) =>
-      Buffer.from(Array.from(tokens).flatMap((token) => (token >= 3 && token < 259 ? [token - 3] : [])))
-        .toString()
-        .replaceAll('\uFFFD', ''),
-    unknownCharacters: () => [],
-  };
+const vocabularyFiles = ['tokenizer.json', 'spiece.model'];
+
+/** The files that `loadTokenizer` reads, of those in a listing. */
+export function tokenizerFiles(names: string[]): string[] {
+  const vocabulary = vocabularyFiles.find((name) => names.includes(name));
+  return names.filter((name) => ['tokenizer_config.json', 'added_tokens.json', vocabulary].includes(name));
+}
+
+export function usesBytes(folder: string): boolean {
+  const named =
+    readSettings(folder).tokenizer_class ??
+    readJson(z.object({ tokenizer_class: z.string().nullish() }), join(folder, 'config.json')).tokenizer_class;
+  return named === 'ByT5Tokenizer';
+}
+
+export function missingTokenizer(place: string): InputError {
+  return new InputError(
+    `${place} has no tokenizer. Copy in the base model's tokenizer_config.json, with its tokenizer.json or ` +
+      `spiece.model unless it is a ByT5.`,
+  );
+}
+
+export async function loadTokenizer(folder: string): Promise<Tokenizer> {
+  const settings = readSettings(folder);
+  if (usesBytes(folder)) return byteTokenizer(settings.added);
+  const [json, spiece] = vocabularyFiles.map((name) => join(folder, name));
+  if (existsSync(json)) {
+    const spec = readTokenizerJson(json);
+    const known = new Set(spec.added.map(({ id }) => id));
+    return subwordTokenizer({ ...spec, added: [...spec.added, ...settings.added.filter(({ id }) => !known.has(id))] });
+  }
+  if (!existsSync(spiece)) throw missingTokenizer(folder);
+  const { readSpieceModel } = await import('./spiece-model.js');
+  return subwordTokenizer(readSpieceModel(spiece, settings));
 }
