@@ -24,11 +24,8 @@ export function usesBytes(folder: string): boolean {
   return named === 'ByT5Tokenizer';
 }
 
-export function missingTokenizer(place: string): InputError {
-  return new InputError(
-    `${place} has no tokenizer. Copy in the base model's tokenizer_config.json, with its tokenizer.json or ` +
-      `spiece.model unless it is a ByT5.`,
-  );
+export function hasTokenizer(folder: string): boolean {
+  return vocabularyFiles.some((name) => existsSync(join(folder, name))) || usesBytes(folder);
 }
 
 export async function loadTokenizer(folder: string): Promise<Tokenizer> {
@@ -40,7 +37,12 @@ export async function loadTokenizer(folder: string): Promise<Tokenizer> {
     const known = new Set(spec.added.map(({ id }) => id));
     return subwordTokenizer({ ...spec, added: [...spec.added, ...settings.added.filter(({ id }) => !known.has(id))] });
   }
-  if (!existsSync(spiece)) throw missingTokenizer(folder);
+  if (!existsSync(spiece)) {
+    throw new InputError(
+      `${folder} has no tokenizer. Copy in the base model's tokenizer_config.json, with its tokenizer.json or ` +
+        `spiece.model unless it is a ByT5.`,
+    );
+  }
   const { readSpieceModel } = await import('./spiece-model.js');
   return subwordTokenizer(readSpieceModel(spiece, settings));
 }

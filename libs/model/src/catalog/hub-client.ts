@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { downloadFile, HubApiError, listFiles, modelInfo, type ListFileEntry } from '@huggingface/hub';
+import { InputError, messageOf } from '#errors';
+
+const isOn = (variable: string) => /^(1|on|yes|true)$/i.test(process.env[variable] ?? '');
+
+/** HF_TOKEN, or the token that `hf auth login` saved. */
+function token(): string | undefined {
+  const { HF_TOKEN, HF_HOME, XDG_CACHE_HOME } = process.env;
+  const saved = join(HF_HOME || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface'), 'token');
+  return HF_TOKEN?.trim() || (existsSync(saved) && readFileSync(saved, 'utf8').trim()) || undefined;
+}
+
+function access(id: string) {
+  if (isOn('HF_HUB_OFFLINE')) {
+    throw new InputError(
+      `${id} is not wholly in the cache, and HF_HUB_OFFLINE is set. Unset it to download the model.`,
+    );
+  }
+  return { hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || undefined, accessToken: token() };
+}
+
+function explained(error: unknown, id: string): unknown {
+  if (error instanceof InputError) return error;
+  if (error instanceof HubApiError && [401, 403, 404].includes(error.statusCode)) {
+    return new InputError(
+      `${id} is no manifest or folder, and Hugging Face does not offer it at that revision (HTTP ${error.statusCode}). ` +
+        `Check the name against "karum models list"; for a private or gated model, set HF_TOKEN.`,
+    );
+  }
+  const cause = messageOf((error instanceof Error && error.cause) || error);
+  return new Error(`Could not get ${id} from Hugging Face: ${cause}. Check the connection and try again.`);
+}
+
+export async function latestCommit(id: string, revision: string): Promise<string> {
+  try {
+    return (await modelInfo({ name: id, revision, additionalFields: ['sha'], ...access(id) })).sha;
+  } catch (error) {
+    throw explained(error, id);
+  }
+}
+
+export async function filesAt(id: string, commit: string): Promise<ListFileEntry[]> {
+  try {
+    const files = [];
+    for await (const entry of listFiles({ repo: id, revision: commit, ...access(id) })) files.push(entry);
+    return files.filter(({ type }) => type === 'file');
+  } catch (error) {
+    throw explained(error, id);
+  }
+}
+
+/** A file's bytes. It throws at their end if they do not have the hash that the listing gave. */
+export async function* bodyOf(id: string, commit: string, file: ListFileEntry): AsyncIterable<Uint8Array> {
+  try {
+    const xet = !isOn('HF_HUB_DISABLE_XET');
+    const blob = await downloadFile({ repo: id, revision: commit, path: file.path, xet, ...access(id) });
+    // A small file has Git's hash, and a large one that of Git LFS.
+    const hash = file.lfs ? createHash('sha256') : createHash('sha1').update(`blob ${file.size}\0`);
+    for await (const chunk of (blob?.stream() ?? []) as AsyncIterable<Uint8Array>) {
+      hash.update(chunk);
+      yield chunk;
+    }
+    if (hash.digest('hex') !== hashOf(file)) throw new Error(`${file.path} arrived damaged`);
+  } catch (error) {
+    throw explained(error, id);
+  }
+}
+
+export const hashOf = (file: ListFileEntry): string => (file.lfs ?? file).oid!;

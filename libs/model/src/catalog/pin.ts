@@ -1,0 +1,59 @@
+import { isAbsolute } from 'node:path';
+import { InputError } from '#errors';
+import type { PinnedModel } from '#job';
+import { openCheckpoint } from '../checkpoint/checkpoint.js';
+import { readConfig } from '../checkpoint/config.js';
+import { elementsOf, tensorShapes } from '../checkpoint/layout.js';
+import { loadTokenizer, usesBytes } from '../tokenizer/load.js';
+import { adapterContents, modelContents } from './contents.js';
+import { locate } from './location.js';
+import type { NamedManifest } from './manifests.js';
+import { isOnHub, sourceOf } from './source.js';
+
+/** The engine's 2,048 tokens, less room for a prompt. */
+const sourceTokens = 1920;
+/** About what prose takes in a language that the vocabulary knows. The engine refuses a source that takes less. */
+const bytesPerSubword = 4;
+
+/**
+ * Fixes a model's content, without downloading its weights. A Hugging Face revision that is in the cache keeps its
+ * commit, so that a run neither waits for the network nor changes by itself; `refresh` asks for the latest.
+ */
+export async function pinModel(manifest: NamedManifest, { refresh = false } = {}): Promise<PinnedModel> {
+  const { name, revision } = manifest;
+  const id = locate(manifest.id);
+  if (revision && !isOnHub(id)) throw new InputError(`${name}: only a Hugging Face id has a revision. Remove it.`);
+  const adapterId = manifest.adapter && locate(manifest.adapter);
+  // What is at hand is checked now, so that a job is refused and does not fail later on a worker.
+  if (isAbsolute(id)) {
+    openCheckpoint(id, adapterId && isAbsolute(adapterId) ? adapterId : undefined).close();
+    await loadTokenizer(id);
+  }
+
+  const source = await sourceOf(id, modelContents);
+  const digest = await source.pin({ revision, refresh });
+  const folder = await source.fetch(digest, ['config.json', 'tokenizer_config.json']);
+  const { config } = readConfig(folder);
+  const outputLayer = config.scaleOutput ? 0 : config.vocabSize * config.dModel;
+  return {
+    name,
+    id,
+    ...(isOnHub(id) && { revision: digest }),
+    digest,
+    ...(adapterId && { adapter: await pinAdapter(adapterId, refresh) }),
+    parameters: [...tensorShapes(config).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
+    maxSourceBytes: sourceTokens * (usesBytes(folder) ? 1 : bytesPerSubword),
+  };
+}
+
+async function pinAdapter(id: string, refresh: boolean) {
+  const source = await sourceOf(id, adapterContents);
+  return { id, digest: await source.pin({ refresh }) };
+}
+
+/** Local folders with exactly the pinned content, downloaded if need be. */
+export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string; adapterFolder?: string }> {
+  const { id, digest, adapter } = pinned;
+  const adapterFolder = adapter && (await (await sourceOf(adapter.id, adapterContents)).fetch(adapter.digest));
+  return { folder: await (await sourceOf(id, modelContents)).fetch(digest), adapterFolder };
+}
