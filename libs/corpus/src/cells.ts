@@ -14,7 +14,8 @@ export function restore(cell: string): string {
 export function cellText(value: unknown): string {
   if (typeof value === 'string') return value;
   if (value === null || value === undefined) return '';
-  if (typeof value === 'number' || typeof value === 'bigint') return String(value);
+  if (typeof value === 'number') return String(value);
+  if (value instanceof Date) return value.toISOString().replace('T00:00:00.000Z', '');
   if (Array.isArray(value) && value.every((item) => typeof item === 'string' && /^\S+$/.test(item))) {
     return value.join(' ');
   }

@@ -1,4 +1,4 @@
-import { type Input, keepColumns, openRows, type RowOptions, writeRecords } from '#corpus';
+import { type Input, keepColumns, openRows, openTranslations, type RowOptions, writeRecords } from '#corpus';
 import { InputError } from '#errors';
 import { presetNames, presets } from './presets.js';
 
@@ -14,12 +14,16 @@ export async function normalizeFile(input: Input, options: NormalizeOptions): Pr
   const name = presetNames.find((known) => known === options.preset);
   if (!name) throw new InputError(`There is no preset "${options.preset}". Use one of: ${presetNames.join(', ')}.`);
   const rewrite = options.side === 'source' ? presets[name].normalize : presets[name].tidy;
-  const rows = await openRows(input, options);
+  const rows = await (options.side === 'source'
+    ? openRows(input, options)
+    : openTranslations(input, { ...options, translationColumn: options.textColumn }));
   const kept = keepColumns(['id', 'text'], options.keepColumns ? rows.otherColumns : []);
 
   async function* records() {
     for await (const batch of rows.batches) {
-      yield batch.map(({ id, text, columns }) => kept.add({ id, text: rewrite(text) }, columns));
+      yield batch.map((row) =>
+        kept.add({ id: row.id, text: rewrite('text' in row ? row.text : row.translation) }, row.columns),
+      );
     }
   }
   const output = { path: options.output, format: options.format, inputs: [input] };

@@ -1,47 +1,50 @@
+import { isUtf8 } from 'node:buffer';
 import { InputError } from '#errors';
 
 /** Bounds memory when a file has no line breaks or a quote never closes. */
-export const maxRowLength = 16_000_000;
+export const maxRowBytes = 16_000_000;
 
-/** Consecutive lines of a file, without their line ends. */
-export interface Lines {
-  /** The number of the first, from 1. */
-  first: number;
-  lines: string[];
+const lineFeed = 0x0a;
+const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
+
+function notText(bytes: Buffer, first: number, name: string): InputError {
+  const lines = bytes.toString('latin1').split('\n');
+  const line = first + lines.findIndex((text) => !isText(Buffer.from(text, 'latin1')));
+  return new InputError(
+    `${name}, line ${line}: the encoding is not UTF-8. Save the file as UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv.`,
+  );
 }
 
-/** Decodes UTF-8, drops a byte order mark, and splits at LF or CRLF only: U+2028 and a lone CR are text. */
-export async function* readLines(bytes: AsyncIterable<Buffer>, name: string): AsyncGenerator<Lines> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  let first = 1;
-  let rest = '';
+/** Batches of lines without their LF or CRLF and without a byte order mark. U+2028 and a stray CR are text. */
+export async function* readLines(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<string[]> {
+  let line = 1;
+  let pending: Buffer[] = [];
+  let pendingBytes = 0;
 
-  function decode(chunk?: Buffer): string {
-    try {
-      const text = decoder.decode(chunk, { stream: chunk !== undefined });
-      if (!text.includes('\0')) return text;
-    } catch {
-      // Reported below, with its line.
-    }
-    const before = chunk?.toString().split(/(?!^\uFFFD+)\uFFFD|\0/, 1)[0] ?? '';
-    const line = first + before.split('\n').length - 1;
-    throw new InputError(
-      `${name} is not UTF-8 text, at line ${line}. Save it as UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv.`,
-    );
+  function take(): string {
+    const bytes = Buffer.concat(pending);
+    if (!isText(bytes)) throw notText(bytes, line, name);
+    // Files that were concatenated have a mark at the start of each.
+    return bytes.toString().replace(/(?<![^\n])\uFEFF/g, '');
   }
 
-  for await (const chunk of bytes) {
-    const text = decode(chunk);
-    rest += text;
-    if (text.includes('\n')) {
-      const lines = rest.split(rest.includes('\r') ? /\r*\n/ : '\n');
-      rest = lines.pop() ?? '';
-      yield { first, lines };
-      first += lines.length;
-    } else if (rest.length > maxRowLength) {
-      throw new InputError(`${name}, line ${first}: over ${maxRowLength} characters. Break it into shorter rows.`);
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf(lineFeed) + 1;
+    if (end > 0) {
+      pending.push(chunk.subarray(0, end));
+      const text = take();
+      const lines = text.split(text.includes('\r') ? /\r{0,2}\n/ : '\n').slice(0, -1);
+      line += lines.length;
+      [pending, pendingBytes] = [[], 0];
+      yield lines;
+    }
+    pending.push(chunk.subarray(end));
+    pendingBytes += chunk.length - end;
+    if (pendingBytes > maxRowBytes) {
+      throw new InputError(`${name}, line ${line}: over ${maxRowBytes / 1e6} MB. Break it into shorter rows.`);
     }
   }
-  rest += decode();
-  if (rest !== '') yield { first, lines: [rest] };
+  const last = take();
+  // A file with no LF at all may end its lines with CR, as Excel's "Macintosh" formats do.
+  if (last !== '') yield line === 1 ? last.replace(/\r$/, '').split('\r') : [last];
 }

@@ -1,8 +1,9 @@
 import { InputError } from '#errors';
 import { cellText } from '../cells.js';
-import { columnKey, findColumn, idColumns, textColumns, translationColumns } from '../columns.js';
+import type { TableRecord } from './contents.js';
+import { type Field, fieldColumn, idColumn, pairedField, textField, translationField } from './fields.js';
 import type { Input } from './source.js';
-import { openTable, type Table, type TableRecord } from './table.js';
+import { openTable, type Table } from './table.js';
 
 export interface RowOptions {
   textColumn?: string;
@@ -35,42 +36,6 @@ export interface Rows<T> extends Pick<Table, 'name' | 'close'> {
   batches: AsyncIterable<T[]>;
 }
 
-/** A text that each row must have, and how its column is found. */
-interface Field {
-  what: string;
-  names: readonly string[];
-  /** The flag that names the column, and its value. */
-  flag?: string;
-  chosen?: string;
-  /** Tried when no column has one of `names`; after these comes the only column left. */
-  fallbacks?: readonly string[];
-}
-
-const listed = (names: readonly string[]) => names.map((name) => JSON.stringify(name)).join(', ');
-const textField = (chosen?: string): Field => ({ what: 'text', names: textColumns, flag: '--text-column', chosen });
-
-function namedColumn({ name, columns }: Table, wanted: string, flag?: string): string {
-  const column = findColumn(columns, [wanted]);
-  if (column !== undefined) return column;
-  throw new InputError(`${name} has no column "${wanted}". Give ${flag} one of: ${listed(columns)}.`);
-}
-
-function fieldColumn(table: Table, field: Field, taken: (string | undefined)[]): string {
-  if (field.chosen !== undefined) return namedColumn(table, field.chosen, field.flag);
-  const free = table.columns.filter((column) => !taken.includes(column));
-  const advice = field.flag ? `Choose one with ${field.flag}.` : `Name one of them "${field.names[0]}".`;
-  const found = findColumn(free, [...field.names, ...(field.fallbacks ?? [])]);
-  if (found !== undefined) {
-    const alike = free.filter((column) => columnKey(column.replace(/ \(\d+\)$/, '')) === columnKey(found));
-    if (alike.length === 1) return found;
-    throw new InputError(`${table.name} has several ${field.what} columns: ${listed(alike)}. ${advice}`);
-  }
-  if (free.length === 1 && findColumn(free, field.fallbacks ? [] : translationColumns) === undefined) return free[0];
-  throw new InputError(
-    `${table.name} has no ${field.what} column (${field.names.join(', ')}) among ${listed(table.columns)}. ${advice}`,
-  );
-}
-
 function textOf(value: unknown, column: string, row: number, name: string): string {
   if (typeof value === 'string') return value;
   if (value !== undefined && (value === null || typeof value !== 'object')) return cellText(value);
@@ -91,9 +56,7 @@ async function openFields<T extends Identified>(
   let id: string | undefined;
   try {
     if (table.columns.length > 0) {
-      id = options.idColumn
-        ? namedColumn(table, options.idColumn, '--id-column')
-        : findColumn(table.columns, idColumns);
+      id = idColumn(table, options.idColumn);
       for (const field of fields) read.push(fieldColumn(table, field, [id, ...read]));
     }
   } catch (error) {
@@ -128,12 +91,8 @@ export function openPairs(
   input: Input,
   options: RowOptions & { translationColumn?: string } = {},
 ): Promise<Rows<Pair>> {
-  const fields = [translationField(options.translationColumn), textField(options.textColumn)];
+  const fields = [pairedField(options.translationColumn), textField(options.textColumn)];
   return openFields(input, options, fields, (id, [translation, source]) => ({ id, source, translation }));
-}
-
-function translationField(chosen?: string): Field {
-  return { what: 'translation', names: translationColumns, chosen };
 }
 
 /** The translations of an output or a reference file; `text`, as in a text file, serves when there is no other. */
@@ -141,7 +100,7 @@ export function openTranslations(
   input: Input,
   options: Omit<RowOptions, 'textColumn'> & { translationColumn?: string } = {},
 ): Promise<Rows<Translation>> {
-  const field = { ...translationField(options.translationColumn), fallbacks: ['text'] };
+  const field = translationField(options.translationColumn);
   return openFields(input, options, [field], (id, [translation]) => ({ id, translation }));
 }
 

@@ -2,8 +2,7 @@ import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import { cellText, neutralise } from '../cells.js';
 import type { Format } from '../formats.js';
-
-export type Batches = AsyncIterable<readonly object[]> | Iterable<readonly object[]>;
+import { type Batches, fieldOf } from './records.js';
 
 export interface Layout {
   /** The fields that a table has, in order. JSON Lines has every field of a record. */
@@ -11,8 +10,6 @@ export interface Layout {
   /** The field that a text file has, one a line, and that a submission has beside `id`. */
   textColumn: string;
 }
-
-export const fieldOf = (record: object, column: string): unknown => (record as Record<string, unknown>)[column];
 
 async function* lines(batches: Batches, lineOf: (record: object) => string) {
   for await (const batch of batches) if (batch.length > 0) yield `${batch.map(lineOf).join('\n')}\n`;
@@ -41,7 +38,7 @@ function spreadsheet(delimiter: string): Encoder {
 
 type Encoder = (batches: Batches, layout: Layout) => AsyncIterable<string | Uint8Array>;
 
-const encoders: Partial<Record<Format, Encoder>> = {
+const encoders: Record<Format, Encoder> = {
   csv: spreadsheet(','),
   tsv: spreadsheet('\t'),
   jsonl: (batches) => lines(batches, (record) => JSON.stringify(record)),
@@ -51,9 +48,15 @@ const encoders: Partial<Record<Format, Encoder>> = {
     delimited(batches, ['id', 'translation'], (record) =>
       ['id', textColumn].map((column) => cellText(fieldOf(record, column))),
     ),
+  async *xlsx(batches, { columns }) {
+    yield await (await import('./xlsx.js')).encodeXlsx(batches, columns);
+  },
+  async *parquet(batches, { columns }) {
+    yield* (await import('./parquet.js')).encodeParquet(batches, columns);
+  },
 };
 
 /** The bytes of a file of these records. */
 export function encodeRecords(batches: Batches, format: Format, layout: Layout): Readable {
-  return Readable.from(encoders[format]!(batches, layout), { objectMode: false });
+  return Readable.from(encoders[format](batches, layout), { objectMode: false });
 }

@@ -1,14 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { constants, createWriteStream, fstatSync, type Stats } from 'node:fs';
-import { access, mkdir, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { access, chmod, mkdir, realpath, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { pipeline as connect, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { InputError, messageOf } from '#errors';
+import { isS3, openObject, writeWhole } from '#store';
 import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
 import { type Input, sourceOf } from '../read/source.js';
-import { type Batches, encodeRecords, type Layout } from './encode.js';
+import { encodeRecords, type Layout } from './encode.js';
+import type { Batches } from './records.js';
 
 export interface OutputOptions {
   /** A path or an `s3://` address. Without one, or with `-`, standard output. */
@@ -31,7 +32,7 @@ function outputFormat({ path = '-', format }: OutputOptions): Format {
 }
 
 async function isInput(path: string, existing: Stats | undefined, input: string): Promise<boolean> {
-  if (path.startsWith('s3://')) return path === input;
+  if (isS3(path)) return path === input;
   if (!existing?.isFile()) return false;
   const other = input === '-' ? fstatSync(0) : await statOf(input);
   return other?.dev === existing.dev && other.ino === existing.ino;
@@ -48,9 +49,9 @@ export async function checkOutput(options: OutputOptions): Promise<Format> {
       throw new InputError(`The output ${path} would replace the input ${sourceOf(input).name}. Choose another name.`);
     }
   }
-  if (path.startsWith('s3://')) return format;
   if (existing?.isDirectory() || path.endsWith('/'))
     throw new InputError(`The output ${path} is a folder. Name a file.`);
+  if (isS3(path)) return format;
   try {
     await mkdir(dirname(path), { recursive: true });
     if (existing) await access(path, constants.W_OK);
@@ -62,17 +63,16 @@ export async function checkOutput(options: OutputOptions): Promise<Format> {
 }
 
 async function replaceFile(path: string, bytes: Readable): Promise<void> {
+  if (isS3(path)) {
+    const { store, key } = await openObject(path);
+    return store.put(key, bytes);
+  }
   const existing = await statOf(path);
   // A pipe or a device, such as /dev/null, is written to and never replaced.
   if (existing && !existing.isFile()) return pipeline(bytes, createWriteStream(path));
-  const target = existing ? await realpath(path) : path;
-  const draft = join(dirname(target), `.karum-${randomUUID()}.part`);
-  try {
-    await pipeline(bytes, createWriteStream(draft, { mode: existing?.mode, flush: true }));
-    await rename(draft, target);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  if (!existing) return writeWhole(path, bytes);
+  await writeWhole(await realpath(path), bytes);
+  await chmod(path, existing.mode);
 }
 
 /** Writes bytes that are already in the output's format, zipped if the name says so. A file appears whole or not at all. */

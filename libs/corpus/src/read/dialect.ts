@@ -1,0 +1,46 @@
+import { countNamed } from './header.js';
+
+export interface Dialect {
+  delimiter: string;
+  /** Whether a space follows each delimiter, as in a file typed by hand. */
+  ltrim: boolean;
+  /** How many cells the header seems to have. */
+  width: number;
+  /** Whether the first line is Excel's `sep=;`. */
+  isDeclared: boolean;
+  /** Whether a line has the name of a known column. */
+  isKnown: boolean;
+}
+
+// No text holds this, so the lines of a file of one column stay whole, commas and all.
+const none = '\0';
+
+/** The delimiter that sets most known column names apart in the first lines, else the one they hold most often. */
+export function dialectOf(lines: string[], usual: string, names: readonly string[]): Dialect {
+  const declared = /^"?sep=([,;|\t])"?$/i.exec(lines[0] ?? '')?.[1];
+  const delimiters = declared ? [declared] : [usual, ',', ';', '\t', '|'];
+  const isDeclared = declared !== undefined;
+
+  const readings = lines.flatMap((line) =>
+    delimiters.map((delimiter) => {
+      const cells = line.split(delimiter);
+      const named = countNamed(
+        cells.map((cell) => cell.replaceAll('"', '')),
+        names,
+      );
+      return { line, delimiter, cells, named };
+    }),
+  );
+  // A lone name far down is more likely a text than the header.
+  const header = readings.find(({ named, cells, line }) => named > 0 && (cells.length > 1 || lines.indexOf(line) < 5));
+  if (header) {
+    const { delimiter, cells } = readings
+      .filter(({ line }) => line === header.line)
+      .reduce((best, reading) => (reading.named > best.named ? reading : best));
+    const ltrim = delimiter !== '\t' && cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
+    return { delimiter: cells.length > 1 ? delimiter : none, ltrim, width: cells.length, isDeclared, isKnown: true };
+  }
+  const count = (delimiter: string) => lines.filter((line) => line.includes(delimiter)).length;
+  const delimiter = delimiters.reduce((best, other) => (count(other) > count(best) ? other : best));
+  return { delimiter, ltrim: false, width: (lines[0] ?? '').split(delimiter).length, isDeclared, isKnown: false };
+}
