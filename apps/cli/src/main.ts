@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '#errors';
+import { addModelsCommand } from './commands/models.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
@@ -12,6 +13,7 @@ const program = new Command('karum')
 addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);
+addModelsCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -2,9 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
 import { InputError, parseInput } from '#errors';
 import { manifestSchema, type Manifest } from '#job';
 import { writeWhole } from '#store';
+import { presetNames } from '#text';
 import { readJson } from '../checkpoint/json-file.js';
 import { locate, withFullPaths } from './location.js';
 
@@ -71,6 +73,10 @@ export async function addManifest({ name, ...fields }: NamedManifest): Promise<s
   const path = join(ownFolder(), `${name}.json`);
   if (existsSync(path)) throw new InputError(`${path} exists already. Edit it, delete it or choose another name.`);
   const manifest = parseInput(manifestSchema, fields, `model ${name}`);
+  const preset = parseInput(z.enum(presetNames).optional(), manifest.preset, `model ${name}: preset`);
+  if (manifest.prefix === undefined && !preset) {
+    throw new InputError('A model without its prompt writes nonsense. Give --prefix (it may be empty) or --preset.');
+  }
   const located = { ...manifest, id: locate(manifest.id), adapter: manifest.adapter && locate(manifest.adapter) };
   await writeWhole(path, `${JSON.stringify(located, null, 2)}\n`);
   return path;
