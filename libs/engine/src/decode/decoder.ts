@@ -1,0 +1,151 @@
+import type { Prefix } from '#search';
+import { Block } from '../runtime/memory.js';
+import { type Tensor, tensor } from '../runtime/session.js';
+import { Cache } from './cache.js';
+import type { Network } from './network.js';
+import { Slots } from './slots.js';
+
+/** The sizes that a batch keeps from start to end. */
+export interface Layout {
+  rows: number;
+  sources: number;
+  /** What every source is padded to. */
+  sourceTokens: number;
+  newTokens: number;
+  /** The least width of the cross-attention grid. */
+  minWidth: number;
+}
+
+export interface Step {
+  logProbs: Tensor;
+  /** For each row: a logit less its log-probability. Not finite when one of the row's logits is not. */
+  normaliser: Float32Array;
+  rowOf(prefix: Prefix): number;
+}
+
+// Far enough below any score to vanish in the softmax, and within float16's range.
+const masked = -30_000;
+
+/** Runs the network for a changing set of sources, and owns their caches. It knows nothing of searches. */
+export class Decoder {
+  private readonly past: Cache;
+  private readonly cross: Cache;
+  /** The encoder's output on its way into `cross`. */
+  private readonly encoded: Cache;
+  private readonly logProbs: Block;
+  private slots = new Slots();
+  private layout!: Layout;
+  /** The number of tokens of the source in each slot of `cross`. */
+  private lengths: number[] = [];
+
+  constructor(private readonly network: Network) {
+    const { place, cacheType: type, config } = network;
+    const shape = { type, layers: config.decoderLayers, heads: config.heads, dKv: config.dKv };
+    [this.past, this.cross, this.encoded] = [0, 1, 2].map(() => new Cache(place, shape));
+    this.logProbs = new Block(place);
+  }
+
+  /** Starts afresh, with no sources. */
+  reset(layout: Layout): void {
+    this.layout = layout;
+    this.slots = new Slots();
+    this.lengths = [];
+    this.past.resize(layout.rows, layout.newTokens);
+    this.cross.resize(layout.sources, layout.sourceTokens);
+    this.logProbs.reserve(4 * layout.rows * this.network.config.vocabSize);
+  }
+
+  /** Encodes sources and puts them after those that are there. */
+  async add(sources: number[][]): Promise<void> {
+    const { sourceTokens: width } = this.layout;
+    const lengths = sources.map((tokens) => tokens.length);
+    let next = 0;
+    const rows = lengths.map((length) => Array.from({ length }, () => next++));
+    const steps = Int32Array.from({ length: width }, (_, i) => i);
+    this.encoded.resize(sources.length, width);
+    await this.network.encoder.run(
+      { tokens: tensor(Int32Array.from(sources.flat())), steps: tensor(steps), ...this.grid(rows, width, lengths) },
+      this.encoded.tensors('cross', sources.length),
+    );
+    const moves = sources.map((_, from) => ({ from, to: this.lengths.length + from, start: 0, end: width }));
+    await this.network.copy(this.encoded, this.cross, moves);
+    this.lengths.push(...lengths);
+  }
+
+  /** Keeps the sources now at the places in `order`, in that order. Each stays put or moves to a dropped one's place. */
+  async keep(order: number[]): Promise<void> {
+    const moves = order
+      .map((from, to) => ({ from, to, start: 0, end: this.layout.sourceTokens }))
+      .filter(({ from, to }) => from !== to);
+    if (moves.length > 0) await this.network.copy(this.cross, this.cross, moves);
+    this.lengths = order.map((from) => this.lengths[from]);
+  }
+
+  /** Computes the next token's log-probabilities for the distinct prefixes of each source. */
+  async step(groups: Prefix[][]): Promise<Step> {
+    const { network, slots } = this;
+    const { rows, moves } = slots.assign(groups);
+    if (moves.length > 0) await network.copy(this.past, this.past, moves);
+    const lines = groups.map((group) => group.map((prefix) => slots.rowOf(prefix)));
+    const width = lines.reduce((most, line) => Math.max(most, line.length), this.layout.minWidth);
+    const past = this.past.tensors('past', rows.length);
+    const normaliser = new Float32Array(rows.length);
+    const logProbs: Tensor = { type: 'float32', dims: [rows.length, network.config.vocabSize], data: this.logProbs };
+    const outputs: Record<string, Tensor> = { logProbs, normaliser: tensor(normaliser, [rows.length, 1]) };
+    Object.values(past).forEach((cache, i) => (outputs[`present.${i}`] = cache));
+    await network.decoder.run(
+      {
+        ...rowInputs(rows),
+        ...this.grid(lines, width, this.lengths),
+        ...past,
+        ...this.cross.tensors('cross', groups.length),
+      },
+      outputs,
+    );
+    return { logProbs, normaliser, rowOf: (prefix) => slots.rowOf(prefix) };
+  }
+
+  free(): void {
+    for (const memory of [this.past, this.cross, this.encoded, this.logProbs]) memory.free();
+  }
+
+  /** The inputs of the graphs' grid, from each source's rows and length. */
+  private grid(lines: number[][], width: number, lengths: number[]): Record<string, Tensor> {
+    const keys = this.layout.sourceTokens;
+    const rows = lines.reduce((sum, line) => sum + line.length, 0);
+    const cells = new Int32Array(lines.length * width);
+    const places = new Int32Array(2 * rows);
+    const mask = new Float32Array(lines.length * keys);
+    lines.forEach((line, source) => {
+      cells.fill(line[0], source * width, (source + 1) * width).set(line, source * width);
+      mask.fill(masked, source * keys + lengths[source], (source + 1) * keys);
+      line.forEach((row, column) => {
+        places[2 * row] = source;
+        places[2 * row + 1] = column;
+      });
+    });
+    return {
+      cells: tensor(cells, [lines.length, width]),
+      places: tensor(places, [rows, 2]),
+      mask: tensor(mask, [lines.length, 1, 1, keys]),
+    };
+  }
+}
+
+function rowInputs(rows: Prefix[]): Record<string, Tensor> {
+  const [tokens, positions, cohortOf] = [0, 1, 2].map(() => new Int32Array(rows.length));
+  const cohorts: number[] = [];
+  rows.forEach(({ token, length }, row) => {
+    const known = cohorts.indexOf(length);
+    tokens[row] = token;
+    positions[row] = length;
+    cohortOf[row] = known < 0 ? cohorts.push(length) - 1 : known;
+  });
+  return {
+    tokens: tensor(tokens),
+    positions: tensor(positions),
+    cohortOf: tensor(cohortOf),
+    cohorts: tensor(Int32Array.from(cohorts), [cohorts.length, 1, 1]),
+    length: tensor(Int32Array.of(Math.max(...cohorts) + 1), []),
+  };
+}

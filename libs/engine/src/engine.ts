@@ -1,0 +1,73 @@
+import type { GenerateRequest, Generator, Outcome } from '#job';
+import type { T5Config, Tokenizer } from '#model';
+import type { Lanes } from './schedule/lanes.js';
+import { planBatch, shelve } from './schedule/layout.js';
+import { Source } from './source.js';
+
+/** The encoder's attention grows with the square of this. */
+const maxSourceTokens = 2048;
+
+/** A loaded model that turns sources into draws. */
+export class Engine implements Generator {
+  private readonly stops = new Set<AbortController>();
+
+  constructor(
+    private readonly config: T5Config,
+    private readonly tokenizer: Tokenizer,
+    private readonly lanes: Lanes,
+  ) {}
+
+  async generate(request: GenerateRequest): Promise<Outcome[]> {
+    const { signal } = request;
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const abort = () => stop.abort(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    this.stops.add(stop);
+    try {
+      return await new Promise((resolve, reject) => {
+        stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
+        this.enqueue(request, stop, resolve);
+      });
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      this.stops.delete(stop);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const stop of this.stops) stop.abort(new Error('The model was closed.'));
+    await this.lanes.close();
+  }
+
+  private enqueue(request: GenerateRequest, stop: AbortController, resolve: (outcomes: Outcome[]) => void): void {
+    const { config, tokenizer, lanes } = this;
+    const { recipe } = request;
+    const model = { config, tokenizer, prefixTokens: tokenizer.encode(request.prefix).length };
+    const outcomes: Outcome[] = [];
+    let left = request.sources.length;
+    if (left === 0) resolve(outcomes);
+    const sources = request.sources
+      .map(
+        (text, index) =>
+          new Source(text, request, model, (outcome) => {
+            outcomes[index] = outcome;
+            request.onSource?.(index);
+            if (--left === 0) resolve(outcomes);
+          }),
+      )
+      .filter(({ tokens, settle }) => {
+        const fits = tokens.length <= maxSourceTokens;
+        if (!fits)
+          settle({ error: `the source has ${tokens.length} tokens, and a model takes at most ${maxSourceTokens}` });
+        return fits;
+      });
+    const penalties = { ...recipe, endToken: config.endToken };
+    lanes.add(
+      shelve(sources, lanes.allowance.shelfRatio).map((shelf) => {
+        const plan = planBatch(shelf, recipe, config, lanes.allowance);
+        return { waiting: shelf.sources.flatMap((source) => source.tasks(plan.rows)), plan, penalties, stop };
+      }),
+    );
+  }
+}

@@ -1,0 +1,1 @@
+export { type EngineOptions, openGenerator, resolveDevice } from './open.js';

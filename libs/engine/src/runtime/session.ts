@@ -1,0 +1,94 @@
+import { type DataType, dataTypes } from '#model';
+import { call, callAside, environment, make, type Pointer } from './c-api.js';
+import { Block, host } from './memory.js';
+
+export type HostArray = Float32Array | Int32Array | BigInt64Array;
+
+/** A shape over the start of some memory. Nothing is copied to make one. */
+export interface Tensor {
+  type: DataType;
+  dims: number[];
+  data: HostArray | Block;
+}
+
+export function tensor(data: HostArray, dims = [data.length]): Tensor {
+  return {
+    type: data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64',
+    dims,
+    data,
+  };
+}
+
+export interface SessionOptions {
+  /** Threads for one run, the caller's included. */
+  threads: number;
+  /** Adds a GPU's provider to an `OrtSessionOptions`. */
+  addProvider?: (options: Pointer) => void;
+}
+
+const settings = {
+  // Without VNNI, sums of unsigned by signed bytes saturate; this makes the weights unsigned on those processors.
+  'session.x64quantprecision': '1',
+  // Each session has its own threads, which must not spin while another session's work.
+  'session.force_spinning_stop': '1',
+};
+
+/** A loaded graph. Runs happen off the event loop, and several may overlap. */
+export class Session {
+  private constructor(readonly pointer: Pointer) {}
+
+  static async open(model: string | Uint8Array, { threads, addProvider }: SessionOptions): Promise<Session> {
+    const env = environment();
+    const options = make('CreateSessionOptions');
+    try {
+      call('SetIntraOpNumThreads', options, threads);
+      // The graphs are written as they should run, and their shapes change at every step.
+      call('SetSessionGraphOptimizationLevel', options, Number(process.env.OPT ?? 2));
+      call('DisableMemPattern', options);
+      if (process.env.PROF) call('EnableProfiling', options, `${process.env.PROF}${Math.random()}`);
+      for (const entry of Object.entries(settings)) call('AddSessionConfigEntry', options, ...entry);
+      addProvider?.(options);
+      const made: Pointer[] = [0n];
+      if (typeof model === 'string') await callAside('CreateSession', env, model, options, made);
+      else await callAside('CreateSessionFromArray', env, model, model.length, options, made);
+      return new Session(made[0]);
+    } finally {
+      call('ReleaseSessionOptions', options);
+    }
+  }
+
+  /** Writes straight into `outputs`. A tensor given as both an input and an output is updated in place. */
+  async run(inputs: Record<string, Tensor>, outputs: Record<string, Tensor>): Promise<void> {
+    const values = new Map<Tensor, Pointer>();
+    const valueOf = (given: Tensor) => {
+      if (!values.has(given)) values.set(given, wrap(given));
+      return values.get(given);
+    };
+    try {
+      const [feeds, fetches] = [inputs, outputs].map((tensors) => Object.values(tensors).map(valueOf));
+      await callAside(
+        'Run',
+        this.pointer,
+        null,
+        Object.keys(inputs),
+        feeds,
+        feeds.length,
+        Object.keys(outputs),
+        fetches.length,
+        fetches,
+      );
+    } finally {
+      for (const value of values.values()) call('ReleaseValue', value);
+    }
+  }
+
+  close(): void {
+    call('ReleaseSession', this.pointer);
+  }
+}
+
+function wrap({ type, dims, data }: Tensor): Pointer {
+  const memory =
+    data instanceof Block ? [data.place.info, data.pointer, data.bytes] : [host().info, data, data.byteLength];
+  return make('CreateTensorWithDataAsOrtValue', ...memory, dims, dims.length, dataTypes[type].code);
+}

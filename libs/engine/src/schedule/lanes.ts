@@ -1,0 +1,86 @@
+import { Chooser } from '../decode/choose.js';
+import { Decoder } from '../decode/decoder.js';
+import type { Network } from '../decode/network.js';
+import type { Penalties } from '../decode/views.js';
+import { Batch, type Task } from './batch.js';
+import type { Allowance, Plan } from './layout.js';
+
+/** Tasks that may share a batch. */
+export interface Queue {
+  waiting: Task[];
+  plan: Plan;
+  penalties: Penalties;
+  /** Aborted to stop the queue's request, by its caller or by a batch that fails. */
+  stop: AbortController;
+}
+
+interface Lane {
+  network: Network;
+  decoder: Decoder;
+  busy?: Promise<void>;
+}
+
+/**
+ * Runs several batches at once, each in its own lane. Whole batches side by side use cores better than one batch
+ * split among threads: small operators are not worth splitting, and one lane's bookkeeping overlaps another's sums.
+ */
+export class Lanes {
+  private readonly lanes: Lane[];
+  private queues: Queue[] = [];
+  /** Whether a batch too large for one lane's allowance is using the memory of all. */
+  private exclusive = false;
+
+  /** Takes a network for each lane; lanes on one device share theirs. */
+  constructor(
+    networks: Network[],
+    readonly allowance: Allowance,
+  ) {
+    this.lanes = networks.map((network) => ({ network, decoder: new Decoder(network) }));
+  }
+
+  add(queues: Queue[]): void {
+    this.queues.push(...queues);
+    this.dispatch();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.lanes.map(async ({ busy }) => busy));
+    for (const { decoder } of this.lanes) decoder.free();
+    for (const network of new Set(this.lanes.map((lane) => lane.network))) await network.close();
+  }
+
+  private dispatch(): void {
+    for (;;) {
+      this.queues = this.queues.filter(({ waiting, stop }) => waiting.length > 0 && !stop.signal.aborted);
+      const idle = this.lanes.filter(({ busy }) => !busy);
+      const [queue] = this.queues;
+      if (!queue || idle.length === 0 || this.exclusive) return;
+      if (queue.plan.bytes > this.allowance.bytes) {
+        if (idle.length < this.lanes.length) return;
+        this.exclusive = true;
+        for (const { decoder } of idle) decoder.free();
+      }
+      const waiting = this.queues.reduce((sum, other) => sum + other.waiting.length, 0);
+      idle[0].busy = this.run(idle[0], queue, Math.ceil(waiting / idle.length));
+    }
+  }
+
+  private async run(lane: Lane, queue: Queue, share: number): Promise<void> {
+    const { decoder, network } = lane;
+    const large = queue.plan.bytes > this.allowance.bytes / 2;
+    // Memory is reused from batch to batch, unless what is kept and what is needed could together be too much.
+    if (large) decoder.free();
+    try {
+      await new Batch(decoder, new Chooser(network, queue.penalties), queue.plan, queue.waiting).run(
+        share,
+        queue.stop.signal,
+      );
+    } catch (error) {
+      queue.stop.abort(error);
+    }
+    if (large) decoder.free();
+    lane.busy = undefined;
+    this.exclusive = false;
+    this.dispatch();
+  }
+}

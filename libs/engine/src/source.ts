@@ -1,0 +1,80 @@
+import type { Draw, GenerateRequest, Outcome } from '#job';
+import type { T5Config, Tokenizer } from '#model';
+import { divide, type Hypothesis, nameOf, newTokenLimit, type Piece, Prefix, startSearch } from '#search';
+import { isLooping } from '#text';
+import type { Task } from './schedule/batch.js';
+
+const loopCheckEvery = 4;
+
+/** One source on its way through the engine: it becomes tasks, and their hypotheses become its outcome. */
+export class Source {
+  readonly tokens: number[];
+  readonly newTokens: number;
+
+  constructor(
+    private readonly text: string,
+    private readonly request: GenerateRequest,
+    private readonly model: { config: T5Config; tokenizer: Tokenizer; prefixTokens: number },
+    readonly settle: (outcome: Outcome) => void,
+  ) {
+    this.tokens = model.tokenizer.encode(request.prefix + text);
+    this.newTokens = newTokenLimit(request.recipe, Math.max(0, this.tokens.length - model.prefixTokens));
+  }
+
+  /** One task, or several when the recipe is wider than a batch of `rows`. The draws are the same either way. */
+  tasks(rows: number): Task[] {
+    const sets = divide(this.request.recipe, rows);
+    const draws: Draw[][] = [];
+    let left = sets.length;
+    let error: string | undefined;
+    return sets.map((pieces, set) => ({
+      tokens: this.tokens,
+      width: pieces.reduce((sum, { width }) => sum + width, 0),
+      start: () => this.start(pieces),
+      finish: (result) => {
+        if (typeof result === 'string') error = result;
+        else draws[set] = pieces.flatMap((piece, i) => result[i].map((hypothesis) => this.draw(hypothesis, piece)));
+        if (--left === 0) this.settle(error ? { error } : { draws: draws.flat() });
+      },
+    }));
+  }
+
+  private start(pieces: Piece[]) {
+    const { recipe, seed } = this.request;
+    const { startToken, endToken } = this.model.config;
+    const rules = {
+      root: new Prefix(startToken),
+      endToken,
+      maxNewTokens: this.newTokens,
+      repetitionPenalty: recipe.repetitionPenalty,
+      loops: (prefix: Prefix) =>
+        recipe.stopLoops && prefix.length % loopCheckEvery === 0 && this.loops(prefix.tokens()),
+    };
+    return pieces.map((piece) => startSearch(recipe, piece, rules, seed, this.text));
+  }
+
+  private loops(tokens: number[]): boolean {
+    return endsInRepeats(tokens) && isLooping(this.model.tokenizer.decode(tokens), this.text);
+  }
+
+  private draw({ prefix, stopped }: Hypothesis, { search }: Piece): Draw {
+    const text = this.model.tokenizer.decode(prefix.tokens()).trim();
+    return {
+      text,
+      logProb: prefix.logProb,
+      from: nameOf(this.request.recipe.searches[search]),
+      ...(stopped && { stopped }),
+    };
+  }
+}
+
+/** Whether the last tokens are four copies of one run: a quick test that spares most hypotheses the real one. */
+function endsInRepeats(tokens: number[]): boolean {
+  const last = tokens.length - 1;
+  for (let period = 1; 4 * period <= tokens.length; period++) {
+    let same = 0;
+    while (same < 3 * period && tokens[last - same] === tokens[last - same - period]) same++;
+    if (same === 3 * period) return true;
+  }
+  return false;
+}

@@ -1,0 +1,61 @@
+import type { Checkpoint } from '../checkpoint/checkpoint.js';
+import { embedding, outputLayer } from '../checkpoint/layout.js';
+import { bucketOf } from '../graph/buckets.js';
+import type { Project, Stack, Weights } from '../graph/t5.js';
+import type { DataType, Graph, Value } from '../onnx/graph.js';
+import type { WeightFile } from './weight-file.js';
+
+const valuesAtOnce = 1 << 20;
+
+/** What every precision shares: tensors go from the checkpoint to the weight file as a graph first names them. */
+export abstract class StoredWeights implements Weights {
+  abstract readonly attentionType: DataType;
+  readonly outputLayer: string;
+
+  constructor(
+    protected readonly graph: Graph,
+    private readonly checkpoint: Checkpoint,
+    private readonly file: WeightFile,
+  ) {
+    this.outputLayer = checkpoint.has(outputLayer) ? outputLayer : embedding;
+  }
+
+  abstract dense(x: Value, type: DataType, outliers?: boolean): Project;
+
+  plain(name: string): Value {
+    return this.store(name, 'float32', this.checkpoint.shape(name), () => this.rowsOf([name]));
+  }
+
+  bias(name: string, stack: Stack): Value {
+    const { config } = this.checkpoint;
+    const offsets = (stack === 'encoder' ? 2 : 1) * config.maxDistance + 1;
+    return this.store(name, 'float32', [config.heads, offsets], () => {
+      const byBucket = this.checkpoint.read(name);
+      const at = (head: number, i: number) =>
+        byBucket[bucketOf(i - config.maxDistance, stack, config) * config.heads + head];
+      return Array.from({ length: config.heads }, (_, head) =>
+        Float32Array.from({ length: offsets }, (_, i) => at(head, i)),
+      );
+    });
+  }
+
+  protected store(name: string, type: DataType, dims: number[], pieces: () => Iterable<ArrayBufferView>): Value {
+    return this.graph.constant(`${name}:${type}`, this.file.add(`${name}:${type}`, type, dims, pieces));
+  }
+
+  /** [outputs, inputs] of some matrices laid one below the other. */
+  protected shapeOf(names: string[]): [number, number] {
+    const shapes = names.map((name) => this.checkpoint.shape(name));
+    return [shapes.reduce((sum, [rows]) => sum + rows, 0), shapes[0][1]];
+  }
+
+  /** The same matrices, a few whole rows at a time. */
+  protected *rowsOf(names: string[]): Generator<Float32Array> {
+    for (const name of names) {
+      const [rows, width = 1] = this.checkpoint.shape(name);
+      const step = Math.ceil(valuesAtOnce / width);
+      for (let from = 0; from < rows; from += step)
+        yield this.checkpoint.read(name, [from, Math.min(from + step, rows)]);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import type { Prefix } from './prefix.js';
+import type { SampleOptions } from './recipe.js';
+
+/** What a search wants to know of one prefix: its `k` best next tokens, or one drawn at random. */
+export type Ask =
+  | { type: 'best'; prefix: Prefix; k: number; penalise: 'logits' | 'logProbs' }
+  | { type: 'draw'; prefix: Prefix; options: SampleOptions; uniforms: [number, number] };
+
+export interface Choice {
+  token: number;
+  /** The model's own log-probability of the token. */
+  logProb: number;
+  /** The same after the repetition penalty and any temperature. */
+  score: number;
+}
+
+export interface Hypothesis {
+  /** With the end token, unless it was stopped. */
+  prefix: Prefix;
+  stopped?: 'cut' | 'looping';
+}
+
+/** A state machine that knows nothing of tensors. It is done when it has nothing left to ask. */
+export interface Search {
+  /** The most prefixes that it may still ask about in one step. */
+  readonly width: number;
+  asks(): Ask[];
+  /** Takes each ask's choices, best first. */
+  advance(answers: Choice[][]): void;
+  results(): Hypothesis[];
+}
+
+/** What all the searches of one source share. */
+export interface Rules {
+  root: Prefix;
+  endToken: number;
+  maxNewTokens: number;
+  repetitionPenalty: number;
+  /** Whether to give up on a prefix because it repeats itself. */
+  loops(prefix: Prefix): boolean;
+}
+
+/** The hypothesis that a prefix has become, if it goes no further. */
+export function ending(prefix: Prefix, rules: Rules): Hypothesis | undefined {
+  if (prefix.token === rules.endToken) return { prefix };
+  if (prefix.length >= rules.maxNewTokens) return { prefix, stopped: 'cut' };
+  return rules.loops(prefix) ? { prefix, stopped: 'looping' } : undefined;
+}

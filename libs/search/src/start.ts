@@ -1,0 +1,62 @@
+import { BeamSearch } from './beam.js';
+import { Paths } from './paths.js';
+import { randomFor } from './random.js';
+import { type Recipe, type SearchOptions, widthOf } from './recipe.js';
+import type { Rules, Search } from './search.js';
+
+/** One of a recipe's searches, or some of its samples, from the `first` on. */
+export interface Piece {
+  search: number;
+  first: number;
+  width: number;
+}
+
+/** Deals a recipe's searches into sets at most `most` wide, in order. Only a beam search cannot be divided. */
+export function divide(recipe: Recipe, most: number): Piece[][] {
+  const sets: Piece[][] = [];
+  let room = 0;
+  recipe.searches.forEach((options, search) => {
+    const all = widthOf([options]);
+    const step = options.type === 'sample' ? most : all;
+    for (let first = 0; first < all; first += step) {
+      const width = Math.min(step, all - first);
+      if (width > room) {
+        sets.push([]);
+        room = most;
+      }
+      sets[sets.length - 1].push({ search, first, width });
+      room -= width;
+    }
+  });
+  return sets;
+}
+
+/** A sample's random numbers come from the seed, the source, the search and the sample's index, and nothing else. */
+export function startSearch(recipe: Recipe, piece: Piece, rules: Rules, seed: number, source: string): Search {
+  const options = recipe.searches[piece.search];
+  switch (options.type) {
+    case 'greedy':
+      return new Paths(1, rules, (prefix) => ({ type: 'best', prefix, k: 1, penalise: 'logits' }));
+    case 'beam':
+      return new BeamSearch(options, rules);
+    case 'sample': {
+      const random = randomFor([seed, source, piece.search]);
+      return new Paths(piece.width, rules, (prefix, index) => {
+        const sample = piece.first + index;
+        const n = 2 * prefix.length;
+        return { type: 'draw', prefix, options, uniforms: [random(sample, n), random(sample, n + 1)] };
+      });
+    }
+  }
+}
+
+/** What a candidate's `from` calls a search. */
+export function nameOf(options: SearchOptions): string {
+  if (options.type === 'sample') return `sample@${options.temperature}`;
+  return options.type === 'beam' && options.groups > 1 ? 'diverse-beam' : options.type;
+}
+
+/** A source's limit on new tokens. It comes from that source alone, never from its neighbours. */
+export function newTokenLimit(recipe: Recipe, sourceTokens: number): number {
+  return recipe.maxNewTokens ?? Math.max(recipe.minNewTokens, 3 * sourceTokens + 64);
+}
