@@ -29,7 +29,7 @@ function randomIndices(seed: number): (bound: number) => number {
 }
 
 function addTo(sum: Float64Array, vector: Float64Array): void {
-  for (let i = 0; i < Statistics.size; i++) sum[i] += vector[i];
+  for (let i = 0; i < sum.length; i++) sum[i] += vector[i];
 }
 
 /** A corpus's statistics. The seeds are fixed, so two systems on the same rows get the same resamples. */

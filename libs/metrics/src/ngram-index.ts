@@ -83,8 +83,8 @@ export class NgramIndex {
       [this.starts, this.holders, this.counts] = [buffer(), buffer(), buffer()];
       [this.symbols, this.owners, this.next] = [buffer(), buffer(), buffer()];
       [this.firsts, this.lasts, this.splitFirsts, this.splitLasts] = [buffer(), buffer(), buffer(), buffer()];
-      this.listOf = new Int32Array(CODE_POINTS + 2 * needed);
     }
+    if (this.listOf.length <= Math.max(CODE_POINTS, needed)) this.listOf = new Int32Array(CODE_POINTS + 2 * needed);
     this.lengths = [];
     this.order = 0;
     this.size = 0;

@@ -3,6 +3,9 @@ import type { NgramIndex } from './ngram-index.js';
 /** Where the pairs (i, 0) to (i, i) begin in a packed lower triangle. */
 export const rowStart = (i: number): number => (i * (i + 1)) >> 1;
 
+/** Kept between calls: allocating a typed array costs as much as counting a small pool's order. */
+let scratch = Array.from({ length: 4 }, () => new Int32Array(0));
+
 /**
  * The clipped matches of every pair of texts at the index's current order, as a packed lower triangle.
  *
@@ -14,34 +17,37 @@ export const rowStart = (i: number): number => (i * (i + 1)) >> 1;
 export function countPairMatches(index: NgramIndex, matches: Int32Array): void {
   const { starts, holders, counts, size } = index;
   const texts = index.lengths.length;
-  const members = new Int32Array(texts);
-  const others = new Int32Array(texts);
-  const lacked = new Int32Array(texts);
+  if (scratch[0].length < texts) scratch = scratch.map(() => new Int32Array(2 * texts));
+  const [members, remaining, others, lacked] = scratch;
+  lacked.fill(0, 0, texts);
   let common = 0;
   for (let gram = 0; gram < size; gram++) {
-    const end = starts[gram + 1];
-    for (let level = 0; ;) {
-      // The levels up to the lowest count above `level` all have the same holders, and are added at once.
-      let held = 0;
-      let lowest = 0x3fffffff;
-      for (let entry = starts[gram]; entry < end; entry++) {
-        if (counts[entry] <= level) continue;
-        members[held++] = holders[entry];
-        if (counts[entry] < lowest) lowest = counts[entry];
-      }
-      if (held < 2) break;
-      const features = lowest - level;
-      level = lowest;
+    let held = 0;
+    for (let entry = starts[gram]; entry < starts[gram + 1]; entry++) {
+      members[held] = holders[entry];
+      remaining[held++] = counts[entry];
+    }
+    while (held > 1) {
+      // As many features as the lowest count have these very holders, and are added at once.
+      let features = remaining[0];
+      for (let member = 1; member < held; member++) features = Math.min(features, remaining[member]);
       if (2 * held <= texts) {
         addToPairs(matches, members, held, features);
-        continue;
+      } else {
+        common += features;
+        for (let text = 0, member = 0, other = 0; other < texts - held; text++) {
+          if (member < held && members[member] === text) member++;
+          else lacked[(others[other++] = text)] += features;
+        }
+        addToPairs(matches, others, texts - held, features);
       }
-      common += features;
-      for (let text = 0, member = 0, other = 0; other < texts - held; text++) {
-        if (member < held && members[member] === text) member++;
-        else lacked[(others[other++] = text)] += features;
+      let kept = 0;
+      for (let member = 0; member < held; member++) {
+        if (remaining[member] === features) continue;
+        members[kept] = members[member];
+        remaining[kept++] = remaining[member] - features;
       }
-      addToPairs(matches, others, texts - held, features);
+      held = kept;
     }
   }
   for (let i = 0; i < texts; i++) {

@@ -14,9 +14,7 @@ const index = new NgramIndex();
 
 /** Both metrics' statistics as named views of one vector, so that a corpus or a resample is a sum of vectors. */
 export class Statistics {
-  static readonly size = 3 * CHRF_ORDERS + 2 * BLEU_ORDERS + 1;
-
-  readonly vector = new Float64Array(Statistics.size);
+  readonly vector = new Float64Array(3 * CHRF_ORDERS + 2 * BLEU_ORDERS + 1);
   private readonly chrf: ChrfStatistics;
   private readonly bleu: Omit<BleuStatistics, 'referenceLength'>;
   private readonly referenceLength: Float64Array;
