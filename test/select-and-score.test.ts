@@ -35,6 +35,11 @@ describe('karum select', () => {
     );
   });
 
+  test('keeps the ids of an oare_id field', () => {
+    karum('select - -o ids.csv', jsonLines({ oare_id: 'kt-1', candidates: ['wall', 'wall'] }));
+    expect(readFileSync(join(folder, 'ids.csv'), 'utf8')).toContain('kt-1,wall,1');
+  });
+
   test('works in a pipe', () => {
     expect(karum('select -', pools).stdout).toBe(' the wall fell \nalone\n\n');
   });

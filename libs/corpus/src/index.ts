@@ -1,4 +1,4 @@
-export { findColumn, keepColumns, translationColumns } from './columns.js';
+export { findColumn, idColumns, keepColumns, translationColumns } from './columns.js';
 export { type Format, formatNames, formats, parseFormat } from './formats.js';
 export { collect, openPairs, openRows, openTranslations } from './read/rows.js';
 export type { Pair, Row, RowOptions, Rows, Translation } from './read/rows.js';

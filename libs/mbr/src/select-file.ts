@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Input, openTable, type TableRecord, writeRecords } from '#corpus';
+import { findColumn, idColumns, type Input, openTable, type TableRecord, writeRecords } from '#corpus';
 import { InputError, parseInput } from '#errors';
 import type { SelectOptions } from './pool.js';
 import { select } from './select.js';
@@ -10,7 +10,7 @@ const poolSchema = z.object({
   candidates: z.array(z.string(), { error: 'expected a list of texts, as in {"id": "1", "candidates": ["a", "b"]}' }),
 });
 
-export interface SelectFileOptions extends Omit<SelectOptions, 'source'> {
+interface SelectFileOptions extends Omit<SelectOptions, 'source'> {
   /** Its extension gives the format. Default: standard output, with one translation a line. */
   output?: string;
 }
@@ -34,10 +34,13 @@ function selectRecord(record: TableRecord, position: number, file: string, optio
 
 /** Selects from each pool of a file, in order and in flat memory. */
 export async function selectFile(input: Input, { output, ...options }: SelectFileOptions = {}): Promise<void> {
-  const { name, batches } = await openTable(input);
+  const { name, columns, batches } = await openTable(input);
+  const idColumn = findColumn(columns, idColumns) ?? 'id';
   async function* selections() {
     let position = 0;
-    for await (const batch of batches) yield batch.map((record) => selectRecord(record, position++, name, options));
+    for await (const batch of batches) {
+      yield batch.map((record) => selectRecord({ ...record, id: record[idColumn] }, position++, name, options));
+    }
   }
   const layout = { columns: ['id', 'translation', 'confidence'], textColumn: 'translation' };
   await writeRecords(selections(), { path: output, inputs: [input], ...layout });

@@ -10,7 +10,7 @@ test.each([
 
 test.each([
   ['comet', 'expected one of bleu-chrf, chrf'],
-  ['comet=1', 'comet'],
+  ['comet=1', 'expected one of bleu-chrf, chrf'],
   ['chrf,bleu', 'NAME=WEIGHT'],
   ['chrf=', 'NAME=WEIGHT'],
   ['chrf=half', 'a number as the weight'],

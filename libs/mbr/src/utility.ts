@@ -23,6 +23,7 @@ export function parseUtility(text: string): Utility {
   if (terms.some((term) => term.length !== 2 || term[1] === '')) {
     throw new InputError(`${what}: write a mix as NAME=WEIGHT,NAME=WEIGHT, such as chrf=0.5,bleu=0.5`);
   }
+  for (const [term] of terms) parseInput(utilitySchema, term, what);
   const weights = Object.fromEntries(terms.map(([term, weight]) => [term, Number(weight)]));
   if (Object.keys(weights).length < terms.length) throw new InputError(`${what}: name each utility once`);
   return parseInput(utilitySchema, weights, what);
