@@ -134,6 +134,7 @@ export async function startS3({ own = false } = {}): Promise<Server> {
   const url = new URL(given || `http://testkey:testsecret@127.0.0.1:${await freePort()}`);
   const server = given ? borrowed : await launchMinio(url);
   const credentials = { accessKeyId: url.username, secretAccessKey: decodeURIComponent(url.password) };
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const client = new S3Client({ endpoint: url.origin, region: 'us-east-1', forcePathStyle: true, credentials });
   const Bucket = `karum-${randomUUID()}`;
   await client.send(new CreateBucketCommand({ Bucket }));

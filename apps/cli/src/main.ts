@@ -4,12 +4,14 @@ import { addModelsCommand } from './commands/models.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
+import { addTranslateCommand } from './commands/translate.js';
 
 // A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
 const program = new Command('karum')
   .description('Translate whole corpora with T5-family models and minimum Bayes risk selection.')
   .exitOverride();
 
+addTranslateCommand(program);
 addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);

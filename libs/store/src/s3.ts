@@ -41,6 +41,8 @@ export class S3Store implements Store {
     private readonly prefix: string,
   ) {
     const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_DEFAULT_REGION, AWS_MAX_ATTEMPTS } = process.env;
+    // The SDK is pinned to a release that supports this Node, so its notice about later ones is only noise.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
     const custom = Boolean(AWS_ENDPOINT_URL_S3 ?? AWS_ENDPOINT_URL);
     this.client = new S3({
       forcePathStyle: custom,

@@ -1,0 +1,40 @@
+import { SingleBar } from 'cli-progress';
+import type { Progress } from '#karum';
+
+function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+function paceOf({ rate, secondsLeft }: Progress): string {
+  if (rate === undefined) return '';
+  const left = secondsLeft === undefined ? '' : `, ${duration(secondsLeft)} left`;
+  return `, ${rate < 10 ? rate.toPrecision(2) : Math.round(rate)} a second${left}`;
+}
+
+/** A bar on standard error or, when that is no terminal, a line every ten seconds. */
+export class ProgressBar {
+  private started = false;
+  private readonly bar = new SingleBar({
+    format: `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} segments{pace}`,
+    barsize: 24,
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    noTTYOutput: true,
+    notTTYSchedule: 10_000,
+    linewrap: true,
+    gracefulExit: false,
+  });
+
+  readonly update = (progress: Progress): void => {
+    const payload = { pace: paceOf(progress) };
+    if (this.started) return this.bar.update(progress.done, payload);
+    this.started = true;
+    this.bar.start(progress.total, progress.done, payload);
+  };
+
+  stop(): void {
+    this.bar.stop();
+  }
+}

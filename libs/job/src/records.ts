@@ -1,0 +1,44 @@
+import { z } from 'zod';
+
+export const flagNames = ['empty', 'cut', 'looping', 'retrieved', 'failed'] as const;
+export type Flag = (typeof flagNames)[number];
+
+export const candidateSchema = z.object({
+  text: z.string(),
+  count: z.int(),
+  utility: z.number().nullable(),
+  logProb: z.number().optional(),
+  from: z.string().optional(),
+});
+
+/** What was chosen for a segment or a row. `error` says why it is flagged `failed`. */
+export const verdictSchema = z.object({
+  translation: z.string(),
+  confidence: z.number(),
+  flags: z.array(z.enum(flagNames)),
+  error: z.string().optional(),
+});
+
+export const segmentSchema = z.object({
+  source: z.string(),
+  ...verdictSchema.shape,
+  /** Best first. Present only when asked for, since candidates are most of a job's bulk. */
+  candidates: z.array(candidateSchema).optional(),
+});
+
+export const rowSchema = z.object({
+  /** The row's place in the input, from 0. Ids may repeat; positions do not. */
+  position: z.int(),
+  id: z.string(),
+  source: z.string(),
+  ...verdictSchema.shape,
+  reference: z.string().optional(),
+  /** The input's other columns, when they are kept. */
+  columns: z.record(z.string(), z.unknown()).optional(),
+  segments: z.array(segmentSchema),
+});
+
+export type Candidate = z.output<typeof candidateSchema>;
+export type Verdict = z.output<typeof verdictSchema>;
+export type Segment = z.output<typeof segmentSchema>;
+export type ResultRow = z.output<typeof rowSchema>;

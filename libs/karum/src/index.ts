@@ -1,0 +1,10 @@
+export { InputError } from '#errors';
+export type { Candidate, Flag, Report, ResultRow, Segment } from '#job';
+export { type SelectOptions, type Selection, type Utility } from '#mbr';
+export { evaluate as score, type EvaluateOptions as ScoreOptions, type Evaluation as Score } from '#metrics';
+export type { Progress } from '#pipeline';
+export type { RecipeInput } from '#search';
+export { type EngineChoice, generatorOpener } from './engine.js';
+export { readRecipe, type TranslateOptions } from './options.js';
+export { select } from './select.js';
+export { translate, type Translated } from './translate.js';

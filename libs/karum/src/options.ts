@@ -1,0 +1,60 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import type { Input } from '#corpus';
+import { codeOf, InputError, messageOf, parseInput } from '#errors';
+import { type JobOptions, type JobOptionsInput, jobOptionsSchema, recipeNames } from '#job';
+import type { Progress } from '#pipeline';
+import { type RecipeInput, recipeSchema } from '#search';
+import { type EngineChoice, engineChoiceSchema } from './engine.js';
+
+export interface TranslateOptions extends Omit<JobOptionsInput, 'recipe'>, EngineChoice {
+  /** A manifest's name, a Hugging Face id or a folder. Several pool their candidates. */
+  model?: string | readonly string[];
+  /** A LoRA adapter for the one model. */
+  adapter?: string;
+  /** A file of pairs. With no model it translates; with one it stands in when every candidate fails or loops. */
+  memory?: Input;
+  /** A built-in recipe's name, a JSON file, or the recipe itself. */
+  recipe?: string | RecipeInput;
+  /** A file to write, or `-` for standard output. */
+  output?: string;
+  format?: string;
+  nBest?: number;
+  /** A folder or `s3://` address for the job's objects. Default: `KARUM_STORE`. */
+  store?: string;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Hears what the job runs on, before it starts. */
+  onStart?: (start: { job: string; resumed: boolean; device?: string }) => void;
+}
+
+const optionsSchema = jobOptionsSchema.extend({
+  ...engineChoiceSchema.shape,
+  model: z.preprocess((model) => [model ?? []].flat(), z.array(z.string().min(1))),
+  adapter: z.string().min(1).optional(),
+  nBest: z.int().min(1).optional(),
+});
+
+/** The recipe that `--recipe` means: a built-in one's name, or a JSON file. */
+export async function readRecipe(recipe: TranslateOptions['recipe']): Promise<JobOptions['recipe']> {
+  if (typeof recipe !== 'string') return parseInput(recipeSchema.optional(), recipe, 'the recipe');
+  const builtIn = recipeNames.find((name) => name === recipe);
+  if (builtIn) return builtIn;
+  let value: unknown;
+  try {
+    value = JSON.parse(new TextDecoder().decode(await readFile(recipe)));
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw new InputError(`Cannot read the recipe ${recipe}: ${messageOf(error)}`);
+    throw new InputError(`There is no recipe ${recipe}. Give a JSON file, or one of: ${recipeNames.join(', ')}.`);
+  }
+  return parseInput(recipeSchema, value, `the recipe ${recipe}`);
+}
+
+/** Checks the options that shape the job and say where it runs. */
+export async function parseOptions({ recipe, ...given }: Record<string, unknown> & Pick<TranslateOptions, 'recipe'>) {
+  const options = parseInput(optionsSchema, { ...given, recipe: await readRecipe(recipe) }, 'options');
+  if (options.adapter !== undefined && options.model.length !== 1) {
+    throw new InputError("--adapter goes with exactly one --model. For an ensemble, name it in that model's manifest.");
+  }
+  return options;
+}

@@ -1,0 +1,29 @@
+import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Input, readBytes, sourceOf } from '#corpus';
+
+async function isPipe(path: string): Promise<boolean> {
+  if (path === '-') return true;
+  const found = await stat(path).catch(() => undefined);
+  return found !== undefined && !found.isFile() && !found.isDirectory();
+}
+
+/** A job reads its files more than once, so standard input and pipes are first copied to a temporary folder. */
+export class Spool {
+  private readonly folders: string[] = [];
+
+  async rereadable(input: Input): Promise<Input> {
+    const { path, name } = sourceOf(input);
+    if (!(await isPipe(path))) return input;
+    const folder = await mkdtemp(join(tmpdir(), 'karum-'));
+    this.folders.push(folder);
+    // The copy keeps the pipe's name, so zipped bytes must stay zipped: a name with no extension leaves them so.
+    await writeFile(join(folder, 'input'), readBytes({ path, name: 'a pipe' }));
+    return { path: join(folder, 'input'), name };
+  }
+
+  async remove(): Promise<void> {
+    for (const folder of this.folders) await rm(folder, { recursive: true, force: true });
+  }
+}

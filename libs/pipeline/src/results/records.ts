@@ -1,0 +1,77 @@
+import { type Format, keepColumns, type Layout } from '#corpus';
+import { InputError } from '#errors';
+import type { ResultRow, Segment } from '#job';
+import type { Store } from '#store';
+import { openJob, type StoredJob } from '../storage/stored-job.js';
+import { rowsOf } from './rows.js';
+
+const ownFields = ['id', 'source', 'translation', 'confidence', 'flags', 'error', 'segments'];
+
+/** Makes a job's rows into records as JSON Lines has them, less their segments. `kept` names the input's columns. */
+export function recordsFor({ plan }: StoredJob) {
+  const keeper = keepColumns(ownFields, plan?.columns ?? []);
+  const recordOf = ({ id, source, translation, confidence, flags, error, columns }: Omit<ResultRow, 'segments'>) =>
+    keeper.add({ id, source, translation, confidence, flags, error }, columns);
+  return { kept: keeper.columns.slice(ownFields.length), recordOf };
+}
+
+interface Shape extends Layout {
+  recordsOf(this: void, row: ResultRow): object | object[];
+}
+
+/** One record for each of the best candidates. A row or a segment with none still gets one, so none goes missing. */
+function rankedCandidates(nBest: number): Shape {
+  const columns = ['id', 'segment', 'rank', 'translation', 'utility', 'count'];
+  const recordsOf = (row: ResultRow) =>
+    (row.segments.length > 0 ? row.segments : [{ translation: '', candidates: [] }]).flatMap((segment, index) => {
+      const alone = [{ text: segment.translation, utility: null, count: 0 }];
+      const ranked = segment.candidates?.length ? segment.candidates.slice(0, nBest) : alone;
+      return ranked.map(({ text, utility, count }, rank) => {
+        const line = [row.id, index, rank + 1, utility?.toFixed(2), text].join('\t');
+        return { id: row.id, segment: index, rank: rank + 1, translation: text, utility, count, line };
+      });
+    });
+  return { columns, textColumn: 'line', recordsOf };
+}
+
+/** Refuses a pair of options that cannot be written, so that a job can ask before it starts. */
+export function checkShape({ format, nBest }: OutputShape): void {
+  if (nBest === undefined || format !== 'submission') return;
+  throw new InputError('A submission has one translation for each row. Leave out --n-best, or choose another format.');
+}
+
+export interface OutputShape {
+  format: Format;
+  /** Keeps this many of each segment's candidates; in a table or a text file each is then a row. */
+  nBest?: number;
+}
+
+/** Small batches keep the encoded text of rows with all their candidates small. */
+const rowsInBatch = 256;
+
+/** The rows that are ready, as `writeRecords` and `encodeRecords` of `#corpus` take them. */
+export async function openResults(store: Store, id: string, { format, nBest }: OutputShape) {
+  checkShape({ format, nBest });
+  const stored = await openJob(store, id);
+  const failed = (await stored.report().find())?.flags.failed !== 0;
+  const { kept, recordOf } = recordsFor(stored);
+  let shape: Shape = {
+    columns: ['id', 'translation', 'confidence', 'flags', ...(failed ? ['error'] : []), ...kept],
+    textColumn: 'translation',
+    recordsOf: (row) => ({ ...recordOf(row), flags: row.flags.join(' ') }),
+  };
+  if (format === 'jsonl') {
+    const best = (segment: Segment) => ({ ...segment, candidates: segment.candidates!.slice(0, nBest) });
+    shape.recordsOf = (row) => ({ ...recordOf(row), segments: row.segments.map(best) });
+  } else if (nBest !== undefined) {
+    shape = rankedCandidates(nBest);
+  }
+
+  const { recordsOf, ...layout } = shape;
+  async function* batches() {
+    for await (const rows of rowsOf(stored, { candidates: format === 'jsonl' || nBest !== undefined })) {
+      for (let i = 0; i < rows.length; i += rowsInBatch) yield rows.slice(i, i + rowsInBatch).flatMap(recordsOf);
+    }
+  }
+  return { batches: batches(), layout };
+}
