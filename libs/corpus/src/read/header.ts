@@ -60,6 +60,9 @@ export async function keyByHeader(
   const { head, all } = await peek(sheet, recordsIn(headerReach));
   const rows = head.flat();
   const header: SheetRow | undefined = rows[headerIndex(rows, names, name)];
+  if (header?.cells.some((cell) => cell.includes('\r'))) {
+    throw new InputError(`${name} mixes CR with other line ends. Save it again with LF or CRLF.`);
+  }
   const columns = columnNames(header?.cells ?? []);
 
   function toRecord({ line, cells }: SheetRow): TableRecord {

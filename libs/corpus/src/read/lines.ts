@@ -10,9 +10,15 @@ const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
 function notText(bytes: Buffer, first: number, name: string): InputError {
   const lines = bytes.toString('latin1').split('\n');
   const line = first + lines.findIndex((text) => !isText(Buffer.from(text, 'latin1')));
+  const fault = isUtf8(bytes) ? 'a NUL character, as in UTF-16 or a binary file' : 'the encoding is not UTF-8';
   return new InputError(
-    `${name}, line ${line}: the encoding is not UTF-8. Save the file as UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv.`,
+    `${name}, line ${line}: ${fault}. Save it as UTF-8 text ("CSV UTF-8" in Excel), or convert it with iconv.`,
   );
+}
+
+/** Excel's "Macintosh" formats end rows with CR, and keep LF for breaks inside a cell. */
+function endsLinesWithCr(start: string): boolean {
+  return /^[^\n\r]*\r[^\n\r]/.test(start) && start.split(/\r(?!\n)/).length >= start.split('\n').length;
 }
 
 /** Batches of lines without their LF or CRLF and without a byte order mark. U+2028 and a stray CR are text. */
@@ -20,23 +26,26 @@ export async function* readLines(chunks: AsyncIterable<Buffer>, name: string): A
   let line = 1;
   let pending: Buffer[] = [];
   let pendingBytes = 0;
+  let hasCrEnds: boolean | undefined;
 
-  function take(): string {
+  function take(): string[] {
     const bytes = Buffer.concat(pending);
     if (!isText(bytes)) throw notText(bytes, line, name);
     // Files that were concatenated have a mark at the start of each.
-    return bytes.toString().replace(/(?<![^\n])\uFEFF/g, '');
+    const text = bytes.toString().replace(/(?<![^\n])\uFEFF/g, '');
+    hasCrEnds ??= endsLinesWithCr(text);
+    const lines = text.split(hasCrEnds ? /\r\n?|\n/ : text.includes('\r') ? /\r{0,2}\n/ : '\n');
+    if (lines.at(-1) === '') lines.pop();
+    line += lines.length;
+    [pending, pendingBytes] = [[], 0];
+    return lines;
   }
 
   for await (const chunk of chunks) {
     const end = chunk.lastIndexOf(lineFeed) + 1;
     if (end > 0) {
       pending.push(chunk.subarray(0, end));
-      const text = take();
-      const lines = text.split(text.includes('\r') ? /\r{0,2}\n/ : '\n').slice(0, -1);
-      line += lines.length;
-      [pending, pendingBytes] = [[], 0];
-      yield lines;
+      yield take();
     }
     pending.push(chunk.subarray(end));
     pendingBytes += chunk.length - end;
@@ -44,7 +53,5 @@ export async function* readLines(chunks: AsyncIterable<Buffer>, name: string): A
       throw new InputError(`${name}, line ${line}: over ${maxRowBytes / 1e6} MB. Break it into shorter rows.`);
     }
   }
-  const last = take();
-  // A file with no LF at all may end its lines with CR, as Excel's "Macintosh" formats do.
-  if (last !== '') yield line === 1 ? last.replace(/\r$/, '').split('\r') : [last];
+  yield take();
 }

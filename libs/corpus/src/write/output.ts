@@ -38,26 +38,31 @@ async function isInput(path: string, existing: Stats | undefined, input: string)
   return other?.dev === existing.dev && other.ino === existing.ino;
 }
 
-/** Refuses an output that could not or must not be written, so that a long job can ask before it starts. */
-export async function checkOutput(options: OutputOptions): Promise<Format> {
-  const { path = '-', inputs } = options;
-  const format = outputFormat(options);
-  if (path === '-') return format;
+async function prepareFolder(path: string): Promise<void> {
   const existing = await statOf(path);
-  for (const input of inputs) {
-    if (input !== undefined && (await isInput(path, existing, sourceOf(input).path))) {
-      throw new InputError(`The output ${path} would replace the input ${sourceOf(input).name}. Choose another name.`);
-    }
-  }
   if (existing?.isDirectory() || path.endsWith('/'))
     throw new InputError(`The output ${path} is a folder. Name a file.`);
-  if (isS3(path)) return format;
   try {
     await mkdir(dirname(path), { recursive: true });
     if (existing) await access(path, constants.W_OK);
     if (!existing || existing.isFile()) await access(dirname(path), constants.W_OK);
   } catch (error) {
     throw new InputError(`Cannot write ${path} (${messageOf(error)}). Choose another place.`);
+  }
+}
+
+/** Refuses an output that could not or must not be written, so that a long job can ask before it starts. */
+export async function checkOutput(options: OutputOptions): Promise<Format> {
+  const { path = '-', inputs } = options;
+  const format = outputFormat(options);
+  if (path === '-') return format;
+  // The folder is made first, since a path such as new/../in.csv leads nowhere until then.
+  if (!isS3(path)) await prepareFolder(path);
+  const existing = await statOf(path);
+  for (const input of inputs) {
+    if (input !== undefined && (await isInput(path, existing, sourceOf(input).path))) {
+      throw new InputError(`The output ${path} would replace the input ${sourceOf(input).name}. Choose another name.`);
+    }
   }
   return format;
 }

@@ -17,7 +17,7 @@ function* chop(piece: string, maxBytes: number): Generator<number> {
     if (start + read === piece.length) return;
     let end = window.slice(0, read).lastIndexOf('-') + 1 || read;
     // An accent stays with its letter.
-    while (end > 0 && /^\p{M}/u.test(window.slice(end, end + 2))) end--;
+    if (/^\p{M}/u.test(window.slice(end))) end = Math.max(0, window.slice(0, end).search(/\P{M}\p{M}*$/u));
     start += end || read || String.fromCodePoint(window.codePointAt(0) ?? 0).length;
     if (start === piece.length) return;
   }
