@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import protobuf from 'protobufjs/minimal.js';
+import { afterAll } from 'vitest';
 import { writeSeededCheckpoint, type SeededCheckpoint } from '../../bench/seeded-checkpoint.js';
 import { makeTalkative } from './talkative-weights.js';
 
@@ -27,15 +28,14 @@ const cases = {
 export type TinyName = keyof typeof cases;
 export const tinyNames = Object.keys(cases) as TinyName[];
 
-let root: string | undefined;
+const scratch: string[] = [];
+// The recording scripts load this file outside any test.
+if (process.env.VITEST) afterAll(() => scratch.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
-/** A new empty folder, removed when the process ends. */
+/** A new empty folder, removed after the test file. */
 export function scratchFolder(): string {
-  if (!root) {
-    const made = (root = mkdtempSync(join(tmpdir(), 'karum-models-')));
-    process.once('exit', () => rmSync(made, { recursive: true, force: true }));
-  }
-  return mkdtempSync(join(root, 'x'));
+  scratch.push(mkdtempSync(join(tmpdir(), 'karum-models-')));
+  return scratch.at(-1)!;
 }
 
 /**

@@ -29,7 +29,7 @@ export const pinnedModelSchema = z.strictObject({
   digest,
   adapter: z.strictObject({ id: z.string().min(1), digest }).optional(),
   parameters: z.int().positive(),
-  /** The longest source that the model is given. */
+  /** The longest source that the model is given, with its prompt. */
   maxSourceBytes: z.int().positive(),
 });
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { downloadFile, HubApiError, listFiles, modelInfo, type ListFileEntry } from '@huggingface/hub';
+import { HUB_URL, HubApiError, listFiles, modelInfo, type ListFileEntry } from '@huggingface/hub';
 import { InputError, messageOf } from '#errors';
 
 const isOn = (variable: string) => /^(1|on|yes|true)$/i.test(process.env[variable] ?? '');
@@ -20,7 +20,7 @@ function access(id: string) {
       `${id} is not wholly in the cache, and HF_HUB_OFFLINE is set. Unset it to download the model.`,
     );
   }
-  return { hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || undefined, accessToken: token() };
+  return { hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || HUB_URL, accessToken: token() };
 }
 
 function explained(error: unknown, id: string): unknown {
@@ -56,11 +56,14 @@ export async function filesAt(id: string, commit: string): Promise<ListFileEntry
 /** A file's bytes. It throws at their end if they do not have the hash that the listing gave. */
 export async function* bodyOf(id: string, commit: string, file: ListFileEntry): AsyncIterable<Uint8Array> {
   try {
-    const xet = !isOn('HF_HUB_DISABLE_XET');
-    const blob = await downloadFile({ repo: id, revision: commit, path: file.path, xet, ...access(id) });
+    // The library's downloadFile first probes for headers that some mirrors leave out.
+    const { hubUrl, accessToken } = access(id);
+    const url = `${hubUrl}/${id}/resolve/${commit}/${encodeURIComponent(file.path)}`;
+    const response = await fetch(url, { headers: accessToken ? { authorization: `Bearer ${accessToken}` } : {} });
+    if (!response.ok) throw new HubApiError(url, response.status, undefined, `HTTP ${response.status}`);
     // A small file has Git's hash, and a large one that of Git LFS.
     const hash = file.lfs ? createHash('sha256') : createHash('sha1').update(`blob ${file.size}\0`);
-    for await (const chunk of (blob?.stream() ?? []) as AsyncIterable<Uint8Array>) {
+    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       hash.update(chunk);
       yield chunk;
     }

@@ -4,14 +4,15 @@ import type { PinnedModel } from '#job';
 import { openCheckpoint } from '../checkpoint/checkpoint.js';
 import { readConfig } from '../checkpoint/config.js';
 import { elementsOf, tensorShapes } from '../checkpoint/layout.js';
+import { isControl, readSettings } from '../tokenizer/added-tokens.js';
 import { loadTokenizer, usesBytes } from '../tokenizer/load.js';
 import { adapterContents, modelContents } from './contents.js';
 import { locate } from './location.js';
 import type { NamedManifest } from './manifests.js';
 import { isOnHub, sourceOf } from './source.js';
 
-/** The engine's 2,048 tokens, less room for a prompt. */
-const sourceTokens = 1920;
+/** The engine's 2,048 tokens, less the end token. */
+const sourceTokens = 2047;
 /** About what prose takes in a language that the vocabulary knows. The engine refuses a source that takes less. */
 const bytesPerSubword = 4;
 
@@ -55,5 +56,21 @@ async function pinAdapter(id: string, refresh: boolean) {
 export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string; adapterFolder?: string }> {
   const { id, digest, adapter } = pinned;
   const adapterFolder = adapter && (await (await sourceOf(adapter.id, adapterContents)).fetch(adapter.digest));
-  return { folder: await (await sourceOf(id, modelContents)).fetch(digest), adapterFolder };
+  const folder = await (await sourceOf(id, modelContents)).fetch(digest);
+  if (adapterFolder) await checkAddedTokens(folder, adapterFolder);
+  return { folder, adapterFolder };
+}
+
+/** The model's tokenizer is the one used, so a token that only the adapter's has would be misread without a sign. */
+async function checkAddedTokens(folder: string, adapterFolder: string): Promise<void> {
+  const added = readSettings(adapterFolder).added.filter(({ content }) => !isControl(content));
+  if (added.length === 0) return;
+  const tokenizer = await loadTokenizer(folder);
+  const missing = added.find(({ id, content }) => !tokenizer.encode(content).includes(id));
+  if (missing) {
+    throw new InputError(
+      `${adapterFolder} was trained with the token ${missing.content}, which the model's tokenizer lacks. ` +
+        `Put its tokenizer files in a copy of the model's folder, and use that.`,
+    );
+  }
 }
