@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -27,11 +27,20 @@ function find(names: string[]): string | undefined {
   return folders.flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
 }
 
-function findOrInstall(...names: string[]): string | undefined {
-  if (!find(names)) {
-    const packages = ['valkey-server', 'minio-server'];
-    spawnSync('micromamba', ['create', '-y', '-p', installed, '-c', 'conda-forge', ...packages], { timeout: 280_000 });
+/** Test files start at once, so each installs apart and the first to finish is linked into place. */
+function install(): void {
+  const own = `${installed}-${randomUUID()}`;
+  const args = ['create', '-y', '-p', own, '-c', 'conda-forge', 'valkey-server', 'minio-server'];
+  if (spawnSync('micromamba', args, { timeout: 280_000 }).status === 0 && !existsSync(installed)) {
+    rmSync(installed, { force: true });
+    symlinkSync(own, installed);
+  } else {
+    rmSync(own, { recursive: true, force: true });
   }
+}
+
+function findOrInstall(...names: string[]): string | undefined {
+  if (!find(names)) install();
   return find(names);
 }
 

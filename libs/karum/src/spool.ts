@@ -1,4 +1,5 @@
-import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdtemp, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Input, readBytes, sourceOf } from '#corpus';
@@ -17,13 +18,14 @@ export class Spool {
     const { path, name } = sourceOf(input);
     if (!(await isPipe(path))) return input;
     const folder = await mkdtemp(join(tmpdir(), 'karum-'));
-    this.folders.push(folder);
+    if (this.folders.push(folder) === 1) process.once('exit', this.remove);
     // The copy keeps the pipe's name, so zipped bytes must stay zipped: a name with no extension leaves them so.
     await writeFile(join(folder, 'input'), readBytes({ path, name: 'a pipe' }));
     return { path: join(folder, 'input'), name };
   }
 
-  async remove(): Promise<void> {
-    for (const folder of this.folders) await rm(folder, { recursive: true, force: true });
-  }
+  readonly remove = (): void => {
+    process.off('exit', this.remove);
+    for (const folder of this.folders) rmSync(folder, { recursive: true, force: true });
+  };
 }

@@ -32,7 +32,7 @@ async function submit(store: Store, { input, memory, settings }: Submission) {
     if (memory !== undefined) memory = await spool.rereadable(memory);
     return await submitJob(store, { input, memory, settings, attended: true });
   } finally {
-    await spool.remove();
+    spool.remove();
   }
 }
 
