@@ -7,3 +7,4 @@ export { type Candidate, candidateSchema, type Flag, flagNames, type ResultRow, 
 export { type Segment, segmentSchema, type Verdict, verdictSchema } from './records.js';
 export { type JobStatus, type Report, reportSchema, statusSchema } from './status.js';
 export { type Task, taskId, taskSchema } from './task.js';
+export * from './api.js';

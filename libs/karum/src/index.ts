@@ -8,3 +8,6 @@ export { type EngineChoice, generatorOpener } from './engine.js';
 export { readRecipe, type TranslateOptions } from './options.js';
 export { select } from './select.js';
 export { translate, type Translated } from './translate.js';
+export type { JobList, JobRequestInput, RowPage, ServedStatus, Upload } from '#job';
+export { KarumClient } from './client/client.js';
+export { type ClientOptions, RefusedError } from './client/connection.js';

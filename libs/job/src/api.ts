@@ -1,0 +1,103 @@
+// What the HTTP API takes and gives. The server validates with these, and the client and OpenAPI take their types.
+import { z } from 'zod';
+import { formatNames } from '#corpus';
+import { utilitySchema } from '#mbr';
+import { jobOptionsSchema, prioritySchema } from './options.js';
+import { rowSchema } from './records.js';
+import { statusSchema } from './status.js';
+
+/** What one request may ask of a server. The operator can change `fileBytes`. */
+export const serverLimits = {
+  fileBytes: 500_000_000,
+  memoryBytes: 50_000_000,
+  bodyBytes: 4_000_000,
+  rows: 5_000_000,
+  rowBytes: 100_000,
+  models: 8,
+  candidates: 256,
+  newTokens: 2048,
+};
+
+/** The time of the upload, by which it expires, and a random part. */
+export const uploadIdSchema = z.string().regex(/^\d{13}-[\da-f]{32}$/, 'expected the id that POST /v1/files gave');
+
+export const uploadQuerySchema = z.strictObject({
+  name: z.string().max(1024).optional().describe("The file's name. Its extension gives the format"),
+});
+
+export const uploadSchema = z.object({
+  id: uploadIdSchema,
+  name: z.string(),
+  bytes: z.int(),
+  expires: z.iso.datetime(),
+});
+
+export const jobRequestSchema = jobOptionsSchema
+  .extend({
+    file: uploadIdSchema.optional().describe('An upload to translate'),
+    texts: z.array(z.string()).optional().describe('Texts to translate, one for each row'),
+    object: z.string().max(1024).optional().describe('An s3:// address to translate, under an allowed prefix'),
+    models: z.array(z.string().max(200)).max(serverLimits.models).default([]).describe('Names from GET /v1/models'),
+    memory: uploadIdSchema.optional().describe('An upload of pairs to retrieve from'),
+    name: z.string().min(1).max(200).optional(),
+    priority: prioritySchema.optional().describe('Higher runs first. Default: 0'),
+  })
+  .refine(
+    ({ file, texts, object }) => [file, texts, object].filter((input) => input !== undefined).length === 1,
+    'give exactly one of file, texts and object',
+  );
+
+export const servedStatusSchema = statusSchema.extend({
+  waitingFor: z.array(z.string()).optional().describe('Models that have work left and no worker'),
+});
+
+const whole = (min: number) => z.coerce.number<number>().int().min(min);
+const page = { offset: whole(0).default(0), limit: whole(1).max(1000).default(100) };
+const yesOrNo = z.stringbool().default(false);
+
+export const listQuerySchema = z.strictObject(page);
+export const jobListSchema = z.object({ total: z.int(), jobs: z.array(servedStatusSchema) });
+
+export const rowsQuerySchema = z.strictObject({
+  ...page,
+  candidates: yesOrNo.describe('Gives each segment its candidates'),
+});
+export const rowPageSchema = z.object({
+  ready: z.int().describe('The rows that can be read already'),
+  total: z.int().describe('0 until the job is planned'),
+  rows: z.array(rowSchema),
+});
+
+export const resultsQuerySchema = z.strictObject({
+  format: z.enum(formatNames).default('jsonl'),
+  nBest: whole(1).optional().describe("Writes each segment's best candidates"),
+  partial: yesOrNo.describe('Gives the rows that are ready of a job that is not done'),
+});
+
+export const selectRequestSchema = z.strictObject({ utility: utilitySchema });
+
+export const modelListSchema = z.object({
+  models: z.array(
+    z.object({
+      name: z.string(),
+      preset: z.string().optional(),
+      prefix: z.string().optional(),
+      segmentBytes: z.int().optional(),
+      workers: z.int().optional().describe('Absent while the queue cannot be reached'),
+    }),
+  ),
+});
+
+export const faultSchema = z.object({ statusCode: z.int(), message: z.string() });
+
+export type Upload = z.output<typeof uploadSchema>;
+export type JobRequest = z.output<typeof jobRequestSchema>;
+export type JobRequestInput = z.input<typeof jobRequestSchema>;
+export type ServedStatus = z.output<typeof servedStatusSchema>;
+export type ListQuery = z.output<typeof listQuerySchema>;
+export type JobList = z.output<typeof jobListSchema>;
+export type RowsQuery = z.output<typeof rowsQuerySchema>;
+export type RowPage = z.output<typeof rowPageSchema>;
+export type ResultsQuery = z.output<typeof resultsQuerySchema>;
+export type ModelList = z.output<typeof modelListSchema>;
+export type Fault = z.output<typeof faultSchema>;

@@ -1,0 +1,121 @@
+import { Readable } from 'node:stream';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import type { JobList, JobRequestInput, ListQuery, ModelList, ResultRow, ResultsQuery } from '#job';
+import type { RowPage, RowsQuery, ServedStatus, Upload } from '#job';
+import type { Utility } from '#mbr';
+import type { RowRange } from '#pipeline';
+import { type Call, type ClientOptions, Connection } from './connection.js';
+
+const jobPath = (id: string, action = '') => `jobs/${encodeURIComponent(id)}${action && `/${action}`}`;
+
+function post(body: object, headers?: Call['headers']): Call {
+  return { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json', ...headers } };
+}
+
+/** The HTTP API of a Karum server. Each call waits out a restart of a server that has answered before. */
+export class KarumClient {
+  private readonly connection: Connection;
+
+  constructor(address: string, options: ClientOptions = {}) {
+    this.connection = new Connection(address, options);
+  }
+
+  async models(): Promise<ModelList['models']> {
+    return (await this.json<ModelList>('models')).models;
+  }
+
+  /** `name` gives the format. `open` is called again if the upload must be repeated. */
+  upload(name: string, open: () => RequestInit['body']): Promise<Upload> {
+    return this.connection.patiently(async () => {
+      const response = await this.connection.send('files', { method: 'POST', query: { name }, body: open() });
+      return (await response.json()) as Upload;
+    });
+  }
+
+  /** A job keeps its own copy, so an upload can go as soon as its jobs are submitted. */
+  async deleteUpload(id: string): Promise<void> {
+    await this.connection.patiently(() =>
+      this.connection.send(`files/${encodeURIComponent(id)}`, { method: 'DELETE' }),
+    );
+  }
+
+  submit(request: JobRequestInput, idempotencyKey?: string): Promise<{ job: ServedStatus; created: boolean }> {
+    const call = post(request, idempotencyKey === undefined ? {} : { 'idempotency-key': idempotencyKey });
+    return this.connection.patiently(async () => {
+      const response = await this.connection.send('jobs', call);
+      return { job: (await response.json()) as ServedStatus, created: response.status === 201 };
+    });
+  }
+
+  /** Newest first. */
+  list(query: Partial<ListQuery> = {}): Promise<JobList> {
+    return this.json('jobs', { query });
+  }
+
+  /** It has the `report` once the job is done. */
+  status(id: string): Promise<ServedStatus> {
+    return this.json(jobPath(id));
+  }
+
+  /** Follows a job until it is done, cancelled or failed, and gives its last status. */
+  async watch(id: string, onStatus?: (status: ServedStatus) => void): Promise<ServedStatus> {
+    const follow = async () => {
+      const { body } = await this.connection.send(jobPath(id, 'events'));
+      const events = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+      for await (const { data } of events) {
+        const status = JSON.parse(data) as ServedStatus;
+        onStatus?.(status);
+        if (status.state !== 'planning' && status.state !== 'running') return status;
+      }
+      return undefined;
+    };
+    for (;;) {
+      const last = await this.connection.patiently(follow);
+      if (last) return last;
+    }
+  }
+
+  page(id: string, query: Partial<RowsQuery> = {}): Promise<RowPage> {
+    return this.json(jobPath(id, 'rows'), { query });
+  }
+
+  /** The rows that are ready, with their segments, in order and a page at a time. */
+  async *rows(id: string, { offset = 0, limit = Infinity, candidates }: RowRange = {}): AsyncGenerator<ResultRow[]> {
+    for (const end = offset + limit; offset < end;) {
+      const { rows, ready } = await this.page(id, { offset, limit: Math.min(end - offset, 1000), candidates });
+      if (rows.length > 0) yield rows;
+      offset += rows.length;
+      if (offset >= ready) return;
+    }
+  }
+
+  /** Hands the bytes of the output file to `save`, which is called again if the download breaks off. */
+  results<T>(id: string, query: Partial<ResultsQuery>, save: (bytes: Readable) => Promise<T>): Promise<T> {
+    return this.connection.patiently(async () => {
+      const { body } = await this.connection.send(jobPath(id, 'results'), { query });
+      return save(Readable.fromWeb(body!));
+    });
+  }
+
+  cancel(id: string): Promise<ServedStatus> {
+    return this.json(jobPath(id, 'cancel'), { method: 'POST' });
+  }
+
+  /** Resumes a cancelled or failed job, or translates a finished one's failed rows again. */
+  retry(id: string): Promise<ServedStatus> {
+    return this.json(jobPath(id, 'retry'), { method: 'POST' });
+  }
+
+  /** Chooses again from a finished job's pools. */
+  select(id: string, utility: Utility): Promise<ServedStatus> {
+    return this.json(jobPath(id, 'select'), post({ utility }));
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.connection.patiently(() => this.connection.send(jobPath(id), { method: 'DELETE' }));
+  }
+
+  private json<T>(path: string, call?: Call): Promise<T> {
+    return this.connection.patiently(async () => (await (await this.connection.send(path, call)).json()) as T);
+  }
+}
