@@ -1,0 +1,46 @@
+import type { DynamicModule, Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { Health } from './health.js';
+import { createLog, type Log, nestLogger } from './log.js';
+import { ProbesController } from './probes.controller.js';
+
+/** What every service has. In its Nest application, `Health` and `Registry` can also be injected. */
+export interface Service {
+  log: Log;
+  registry: Registry;
+  health: Health;
+}
+
+export function createService(name: 'api' | 'worker' | 'reducer'): Service {
+  const log = createLog(name);
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry });
+  return { log, registry, health: new Health(log) };
+}
+
+class ServiceModule {}
+
+/** A Nest application of the given modules, with `/healthz`, `/readyz` and `/metrics`. It parses no bodies yet. */
+export async function createApp(service: Service, ...imports: (DynamicModule | Type)[]) {
+  const root: DynamicModule = {
+    module: ServiceModule,
+    global: true,
+    imports,
+    controllers: [ProbesController],
+    providers: [
+      { provide: Health, useValue: service.health },
+      { provide: Registry, useValue: service.registry },
+    ],
+    exports: [Health, Registry],
+  };
+  const app = await NestFactory.create<NestExpressApplication>(root, new ExpressAdapter(), {
+    logger: nestLogger(service.log),
+    abortOnError: false,
+    bodyParser: false,
+    // An event stream never ends by itself.
+    forceCloseConnections: true,
+  });
+  return app.disable('x-powered-by');
+}

@@ -1,0 +1,130 @@
+import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/common';
+import type { Queue } from 'bullmq';
+import { Counter, Gauge } from 'prom-client';
+import { sweepDeleted } from '#pipeline';
+import { pause } from './pause.js';
+import { generateQueue, type QueueDepth, Queues, reduceQueue } from './queues.js';
+import { dispatchJob, reconcile } from './reconcile.js';
+import { type QueueContext, readTimes } from './settings.js';
+
+const passMilliseconds = { least: 2000, most: 10_000 };
+const sweepMilliseconds = 600_000;
+
+/** The API's side of the queues. No method waits for a Redis that is down. */
+export class Dispatcher implements OnApplicationBootstrap, OnApplicationShutdown {
+  private readonly queues: Queues;
+  private readonly stop = new AbortController();
+  private readonly metrics;
+  private lastPass = performance.now();
+
+  /** `models` are the names of the manifests that the API serves. */
+  constructor(
+    private readonly context: QueueContext,
+    models: string[],
+  ) {
+    const { stuck } = readTimes();
+    this.queues = new Queues(context.log);
+    for (const name of [reduceQueue, ...models.map(generateQueue)]) this.queues.named(name);
+    this.metrics = dispatchMetrics(context, () => this.depths());
+    context.health.live.add('reconciler', () => {
+      if (performance.now() - this.lastPass > stuck) throw new Error('The reconciler has not finished its pass.');
+    });
+  }
+
+  /** BullMQ's objects: the reducers' queue and one for each model. */
+  get bullQueues(): Queue[] {
+    return this.queues.all;
+  }
+
+  /** Call it after any change to a job, a deletion too. It returns at once; if it fails, the reconciler makes up for it. */
+  dispatch(job: string): void {
+    const { store, log } = this.context;
+    dispatchJob(store, this.queues, job).catch((err: unknown) => log.warn({ err, job }, 'dispatch put off'));
+  }
+
+  /** How many workers serve a model. Undefined while Redis is down. */
+  workers(model: string): Promise<number | undefined> {
+    return this.queues.depth(generateQueue(model)).then(
+      ({ consumers }) => consumers,
+      () => undefined,
+    );
+  }
+
+  /** Undefined while Redis is down. */
+  depths(): Promise<QueueDepth[] | undefined> {
+    return Promise.all(this.queues.all.map(({ name }) => this.queues.depth(name))).catch(() => undefined);
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.queues.tried;
+    void this.keepReconciling();
+    void this.keepSweeping();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.stop.abort();
+    await this.queues.close();
+  }
+
+  private async keepReconciling(): Promise<void> {
+    const { signal } = this.stop;
+    while (!signal.aborted) {
+      const started = performance.now();
+      if (this.queues.isConnected) await this.pass();
+      this.lastPass = performance.now();
+      // A slow pass earns a long rest, which leaves most of the API's time to requests.
+      const { least, most } = passMilliseconds;
+      await pause(Math.min(Math.max(4 * (this.lastPass - started), least), most), signal);
+    }
+  }
+
+  private async pass(): Promise<void> {
+    try {
+      const { jobs, added } = await reconcile(this.context.store, this.queues);
+      this.metrics.jobs.set(jobs);
+      this.metrics.added.inc(added);
+      this.metrics.passed.setToCurrentTime();
+    } catch (err) {
+      if (!this.stop.signal.aborted) this.context.log.warn({ err }, 'could not reconcile');
+    }
+  }
+
+  private async keepSweeping(): Promise<void> {
+    const { store, log } = this.context;
+    while (!this.stop.signal.aborted) {
+      await sweepDeleted(store).catch((err: unknown) => log.warn({ err }, 'could not sweep deleted jobs'));
+      await pause(sweepMilliseconds, this.stop.signal);
+    }
+  }
+}
+
+function dispatchMetrics({ registry }: QueueContext, depths: () => Promise<QueueDepth[] | undefined>) {
+  const registers = [registry];
+  const gauges = {
+    waiting: 'Tasks that wait in a queue.',
+    active: 'Tasks that have been taken from a queue and not finished.',
+    consumers: 'Workers or reducers that take from a queue.',
+  };
+  for (const field of ['waiting', 'active', 'consumers'] as const) {
+    new Gauge({
+      name: `karum_queue_${field}`,
+      help: gauges[field],
+      labelNames: ['queue'],
+      registers,
+      async collect() {
+        const found = await depths();
+        this.reset();
+        for (const depth of found ?? []) this.set({ queue: depth.queue }, depth[field]);
+      },
+    });
+  }
+  return {
+    jobs: new Gauge({ name: 'karum_active_jobs', help: 'Jobs with work left.', registers }),
+    added: new Counter({ name: 'karum_reconciled_tasks_total', help: 'Tasks that the reconciler added.', registers }),
+    passed: new Gauge({
+      name: 'karum_reconciled_timestamp_seconds',
+      help: 'When the last pass ended well.',
+      registers,
+    }),
+  };
+}
