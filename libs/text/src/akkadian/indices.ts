@@ -10,8 +10,9 @@ const sign = /(?<!\p{L})\p{Lu}\p{Ll}+\d*|\p{Lu}+\d*|[\p{Ll}ʾ]+\d*/gu;
 /** `pa2` becomes `pá`. */
 export const indicesAsAccents = when(
   /[^\s\d.+/-][23]/,
+  // Digits after a point or a slash are taken along, so that a number is not mistaken for an index.
   replace(new RegExp(`(?:${sign.source})(?:[./]\\d+)?`, 'gu'), (match) => {
-    const [, onset, vowel, coda, index] = /^([^aeiu\d]*)([aeiu])(\D*)([23])$/i.exec(match) ?? [];
+    const [, onset, vowel, coda, index] = /^(\p{L}{0,4}?)([aeiu])(\p{L}{0,6})([23])$/iu.exec(match) ?? [];
     if (!index || accented.test(match)) return match;
     return onset + (vowel + accents[index]).normalize('NFC') + coda;
   }),

@@ -11,6 +11,7 @@ describe('the final notation', () => {
     ['ta-x-x-ma i[x]', 'ta-<gap>-ma i<gap>'],
     ['ta-x x-tim', 'ta-<gap> <gap>-tim'],
     ['qi2-bi-ma ar₂-ku U3 TUG2ku-ta-nu rik₁₃', 'qí-bi-ma ár-ku Ù TÚGku-ta-nu rik13'],
+    ['u3 ITU.2.KAM 3 ma-na', 'ù ITU.2.KAM 3 ma-na'],
     ['URUDUku3 Szu2 (d)EN.LIL2', 'URUDUkù Šú {d}EN.LÍL'],
     ['⌈ṭup⌉-[pu-um]! lá(?) <ta>-dí-in', 'ṭup-pu-um lá ta-dí-in'],
     ['um-me-/a-nim / i-na:É', 'um-me-a-nim i-na É'],

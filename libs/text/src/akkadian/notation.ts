@@ -25,7 +25,7 @@ const editorialMarks = when(
   errors,
   replace(/\([!?]+\)|[!?[\]˹˺⸢⸣⌈⌉⌊⌋<>]/g, ''),
   // Beside a hyphen a divider only marks the end of a line. Between two numbers it is part of the quantity.
-  replace(/(?<=-)[/:]+|[/:]+(?=-)/g, ''),
+  replace(/(?<=-)[/:]+|(?<![/:])[/:]+(?=-)/g, ''),
   replace(/[/:](?:(?! ?\d)|(?<!(?<![\p{L}\d])\d+ ?.))/gu, ' '),
   singleSpaces,
 );
