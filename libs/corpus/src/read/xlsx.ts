@@ -30,8 +30,7 @@ async function readSheets(chunks: AsyncIterable<Buffer>, name: string) {
   let size = 0;
   for await (const chunk of chunks) {
     size += chunk.length;
-    if (size > maxBytes)
-      throw new LimitError(`${name} is over ${maxBytes / 1e6} MB. Save it as CSV.`);
+    if (size > maxBytes) throw new LimitError(`${name} is over ${maxBytes / 1e6} MB. Save it as CSV.`);
     parts.push(chunk);
   }
   const zipped = Buffer.concat(parts);
