@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { elementsOf } from '#model';
+import { elementsOf, narrow } from '#model';
 
 export type StoredType = 'F32' | 'F16' | 'BF16';
 
@@ -28,18 +28,6 @@ export function writeSafetensors(path: string, tensors: LazyTensor[], dtype: Sto
   }
 }
 
-/** Rounds towards zero, which is as good as any rounding for random weights. */
 function narrowed(values: Float32Array, dtype: StoredType): Float32Array | Uint16Array {
-  if (dtype === 'F32') return values;
-  const bits = new Uint32Array(values.buffer, values.byteOffset, values.length);
-  const narrow = new Uint16Array(bits.length);
-  if (dtype === 'BF16') for (let i = 0; i < bits.length; i++) narrow[i] = bits[i] >>> 16;
-  else for (let i = 0; i < bits.length; i++) narrow[i] = float16Of(bits[i]);
-  return narrow;
-}
-
-function float16Of(bits: number): number {
-  const sign = (bits >>> 16) & 0x8000;
-  const exponent = ((bits >>> 23) & 255) - 112;
-  return exponent <= 0 ? sign : sign | (exponent << 10) | ((bits >>> 13) & 1023);
+  return dtype === 'F32' ? values : narrow(values, dtype === 'F16' ? 'float16' : 'bfloat16');
 }

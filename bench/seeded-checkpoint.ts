@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { elementsOf, readConfig, tensorShapes, type T5Config } from '#model';
+import { readConfig, seededCheckpoint, type T5Config } from '#model';
 import { writeSafetensors, type LazyTensor, type StoredType } from './safetensors-writer.js';
 
 export interface SeededCheckpoint {
@@ -33,7 +32,7 @@ const byt5 = {
   eos_token_id: 1,
 };
 
-/** Writes a Hugging Face folder with random weights at T5's initial scales, the same on every machine. */
+/** Writes a Hugging Face folder with seeded random weights. */
 export function writeSeededCheckpoint(folder: string, options: SeededCheckpoint): void {
   const { dtype, shards = 1, seed = '', adjust } = options;
   const saved = { ...byt5, ...options.config };
@@ -42,15 +41,12 @@ export function writeSeededCheckpoint(folder: string, options: SeededCheckpoint)
   writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify({ tokenizer_class: saved.tokenizer_class }));
 
   const { config } = readConfig(folder);
-  const shapes = tensorShapes(config);
-  if (!config.scaleOutput) shapes.set('lm_head.weight', [config.vocabSize, config.dModel]);
-  const tensors = [...shapes].map(([name, shape]) => ({
+  const checkpoint = seededCheckpoint(config, seed);
+  const tensors = checkpoint.names.map((name) => ({
     name,
-    shape,
+    shape: checkpoint.shape(name),
     values() {
-      const values = name.includes('layer_norm')
-        ? new Float32Array(config.dModel).fill(1)
-        : seededValues(seed + name, elementsOf(shape), initialDeviation(name, shape, config));
+      const values = checkpoint.read(name);
       adjust?.(name, values, config);
       return values;
     },
@@ -69,25 +65,4 @@ function writeShards(folder: string, tensors: LazyTensor[], shards: number, dtyp
     for (const { name } of part) weightMap[name] = file;
   }
   writeFileSync(join(folder, 'model.safetensors.index.json'), JSON.stringify({ metadata: {}, weight_map: weightMap }));
-}
-
-function initialDeviation(name: string, [, inputs]: number[], { dModel, dKv }: T5Config): number {
-  if (name === 'shared.weight' || name === 'lm_head.weight') return 1;
-  if (name.includes('relative_attention_bias')) return 1 / Math.sqrt(dModel);
-  // T5 does not scale attention: the queries start small instead.
-  return 1 / Math.sqrt(name.endsWith('.q.weight') ? inputs * dKv : inputs);
-}
-
-/** Uniform values around 0, from a xorshift stream: several times quicker than normal ones, and exact everywhere. */
-export function seededValues(seed: string, count: number, deviation: number): Float32Array {
-  const values = new Float32Array(count);
-  const scale = (deviation * Math.sqrt(3)) / 2 ** 31;
-  let state = createHash('sha256').update(seed).digest().readInt32LE() | 1;
-  for (let i = 0; i < count; i++) {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    values[i] = state * scale;
-  }
-  return values;
 }

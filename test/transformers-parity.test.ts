@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openGenerator } from '#engine';
-import { convertModel, pinModel, readConfig } from '#model';
+import { pinModel } from '#model';
 import { recipeSchema } from '#search';
-import { Network } from '../libs/engine/src/decode/network.js';
-import { rankAlong } from '../libs/engine/src/decode/probe.js';
+import { tinyAdapter, tinyAdapterNames } from './support/adapters.js';
 import { tinyCheckpoint, tinyNames } from './support/checkpoints.js';
+import { alongTargets, expectRecordedLogProbs } from './support/parity.js';
 import { publishedModels, recordedModel } from './support/recorded-models.js';
 
-describe.each([...tinyNames, ...Object.keys(publishedModels)])('%s in float32', (name) => {
+describe.each([...tinyNames, ...Object.keys(publishedModels)])('%s', (name) => {
   const { forced, searches } = recordedModel(name);
   let model, generator;
   beforeAll(async () => {
@@ -16,24 +16,29 @@ describe.each([...tinyNames, ...Object.keys(publishedModels)])('%s in float32', 
   });
   afterAll(() => generator.close());
 
-  test('gives the log-probabilities that Transformers gives', async () => {
-    const converted = await convertModel(model, 'float32');
-    const network = await Network.open(converted, readConfig(converted.folder).config, { threads: 1 });
-    for (const { sourceTokens, tokens, top } of forced) {
-      const ranks = await rankAlong(network, sourceTokens, tokens, 3);
-      const got = ranks.map((choices) => choices.map(({ token, logProb }) => [token, logProb]));
-      expect(got).toEqual(top.map((best) => best.map(([token, logProb]) => [token, expect.closeTo(logProb, 3)])));
-    }
-    await network.close();
-  });
+  test('gives the log-probabilities that Transformers gives', () => expectRecordedLogProbs(model, forced));
 
   test.each(searches)('finds what Transformers finds: $name', async ({ source, recipe, results }) => {
-    const [{ draws }] = await generator.generate({
-      prefix: '',
-      sources: [source],
-      recipe: recipeSchema.parse(recipe),
-      seed: 0,
-    });
+    const request = { prefix: '', sources: [source], recipe: recipeSchema.parse(recipe), seed: 0 };
+    const [{ draws }] = await generator.generate(request);
     expect(draws).toMatchObject(results.map(({ text, logProb }) => ({ text, logProb: expect.closeTo(logProb, 2) })));
   });
+
+  test.each([
+    ['int8', 0.06],
+    ['float16', 0.01],
+  ])('stays close to them in %s', async (precision, tolerance) => {
+    const gaps = (await alongTargets(model, precision, forced, 20)).map(({ wanted: [[token, logProb]], got }) =>
+      Math.abs(new Map(got).get(token) - logProb),
+    );
+    expect(gaps.reduce((a, b) => a + b) / gaps.length).toBeLessThan(tolerance);
+  });
+});
+
+test.each(tinyAdapterNames)("%s gives the log-probabilities of peft's merged model", async (name) => {
+  const { folder, adapterFolder } = tinyAdapter(name);
+  await expectRecordedLogProbs(
+    await pinModel({ name, id: folder, adapter: adapterFolder }),
+    recordedModel(name).forced,
+  );
 });

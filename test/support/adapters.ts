@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { elementsOf, openCheckpoint, tensorShapes } from '#model';
 import { writeSafetensors, type LazyTensor } from '../../bench/safetensors-writer.js';
-import { seededValues } from '../../bench/seeded-checkpoint.js';
+import { seededValues } from '#model';
 import { scratchFolder, tinyCheckpoint, type TinyName } from './checkpoints.js';
 
 interface Case {

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '#errors';
+import { addDoctorCommand } from './commands/doctor.js';
 import { addModelsCommand } from './commands/models.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
@@ -16,6 +17,7 @@ addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);
 addModelsCommand(program);
+addDoctorCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

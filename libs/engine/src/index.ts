@@ -1,1 +1,5 @@
-export { type EngineOptions, openGenerator, resolveDevice } from './open.js';
+export { findDevices, resolveDevice } from './devices/choose.js';
+export { installCuda } from './devices/cuda.js';
+export { deviceKinds } from './devices/device.js';
+export { selfTest } from './devices/self-test.js';
+export { type EngineOptions, openGenerator } from './open.js';

@@ -11,6 +11,8 @@ const swept = new Set<string>();
 
 export const isDraft = (name: string): boolean => draftName.test(name);
 
+const remove = (path: string) => rm(path, { force: true, recursive: true });
+
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -24,21 +26,26 @@ async function sweep(folder: string): Promise<void> {
   swept.add(folder);
   for (const name of await readdir(folder)) {
     const writer = draftName.exec(name)?.groups;
-    if (writer?.host === hostname() && !isAlive(Number(writer.pid))) await rm(join(folder, name), { force: true });
+    if (writer?.host === hostname() && !isAlive(Number(writer.pid))) await remove(join(folder, name));
   }
 }
 
-/** Writes a file whole or not at all, and removes the drafts that killed processes left in its folder. */
-export async function writeWhole(path: string, body: Body): Promise<void> {
+/** Has `make` write a file or folder under another name, then puts it in place. Killed processes' drafts are removed. */
+export async function makeWhole(path: string, make: (draft: string) => Promise<void>): Promise<void> {
   const folder = dirname(path);
   await mkdir(folder, { recursive: true });
   await sweep(folder);
   const draft = join(folder, `.karum-${hostname()}-${process.pid}-${randomUUID()}`);
   try {
-    await writeFile(draft, body, { flush: true });
+    await make(draft);
     await rename(draft, path);
   } catch (error) {
-    await rm(draft, { force: true });
+    await remove(draft);
     throw error;
   }
+}
+
+/** Writes a file whole or not at all. */
+export function writeWhole(path: string, body: Body): Promise<void> {
+  return makeWhole(path, (draft) => writeFile(draft, body, { flush: true }));
 }

@@ -1,10 +1,6 @@
 import { type DataType, dataTypes } from '#model';
 import { Block, type Place } from '../runtime/memory.js';
 import type { Tensor } from '../runtime/session.js';
-import type { Move } from './slots.js';
-
-/** Copies between the slots of two caches of one layout, which may be the same cache. */
-export type Copy = (from: Cache, to: Cache, moves: Move[]) => Promise<void> | void;
 
 /** The keys and values of every decoder layer: tensors of [slots, heads, positions, head size] that stay in one place. */
 export class Cache {
@@ -45,20 +41,3 @@ export class Cache {
     for (const block of this.blocks) block.free();
   }
 }
-
-export const copyOnHost: Copy = (source, target, moves) => {
-  const { heads, dKv } = source.shape;
-  const line = source.positions * dKv;
-  source.blocks.forEach((block, i) => {
-    const read = block.words();
-    const written = source === target ? read : target.blocks[i].words();
-    for (const { from, to, start, end } of moves) {
-      for (let head = 0; head < heads; head++) {
-        const first = (from * heads + head) * line;
-        const at = (to * heads + head) * line + start * dKv;
-        if (read === written) read.copyWithin(at, first + start * dKv, first + end * dKv);
-        else written.set(read.subarray(first + start * dKv, first + end * dKv), at);
-      }
-    }
-  });
-};

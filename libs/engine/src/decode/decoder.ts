@@ -77,7 +77,7 @@ export class Decoder {
     const moves = order
       .map((from, to) => ({ from, to, start: 0, end: this.layout.sourceTokens }))
       .filter(({ from, to }) => from !== to);
-    if (moves.length > 0) await this.network.copy(this.cross, this.cross, moves);
+    await this.network.copy(this.cross, this.cross, moves);
     this.lengths = order.map((from) => this.lengths[from]);
   }
 
@@ -85,7 +85,7 @@ export class Decoder {
   async step(groups: Prefix[][]): Promise<Step> {
     const { network, slots } = this;
     const { rows, moves } = slots.assign(groups);
-    if (moves.length > 0) await network.copy(this.past, this.past, moves);
+    await network.copy(this.past, this.past, moves);
     const lines = groups.map((group) => group.map((prefix) => slots.rowOf(prefix)));
     const width = lines.reduce((most, line) => Math.max(most, line.length), this.layout.minWidth);
     const past = this.past.tensors('past', rows.length);

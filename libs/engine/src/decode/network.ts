@@ -1,37 +1,53 @@
-import { type ConvertedModel, type DataType, encodeGraph, type Graph, type T5Config } from '#model';
+import { buildCopy, type ConvertedModel, type DataType, encodeGraph, type Graph, type T5Config } from '#model';
+import type { Device } from '../devices/device.js';
 import { host, type Place } from '../runtime/memory.js';
-import { Session, type SessionOptions } from '../runtime/session.js';
-import { type Copy, copyOnHost } from './cache.js';
+import { Session } from '../runtime/session.js';
+import type { Cache } from './cache.js';
+import { copyInGraph, copyOnHost } from './copy.js';
+import type { Move } from './slots.js';
 
 /** A model's sessions on one device, shared by all the lanes that run there. */
 export class Network {
-  readonly place: Place = host();
-  readonly copy: Copy = copyOnHost;
-  readonly cacheType: DataType = 'float32';
+  readonly config: T5Config;
+  readonly cacheType: DataType;
+  readonly place: Place;
   private readonly helpers = new Map<string, Promise<Session>>();
 
   private constructor(
-    readonly config: T5Config,
+    model: ConvertedModel,
+    private readonly device: Device,
     readonly encoder: Session,
     readonly decoder: Session,
-    private readonly options: SessionOptions,
-  ) {}
+  ) {
+    this.config = model.config;
+    this.cacheType = model.precision === 'int8' ? 'float32' : model.precision;
+    this.place = device.residence?.(decoder.pointer) ?? host();
+  }
 
-  static async open(model: ConvertedModel, config: T5Config, options: SessionOptions): Promise<Network> {
-    const [encoder, decoder] = await Promise.all([
-      Session.open(model.encoder, options),
-      Session.open(model.decoder, options),
-    ]);
-    return new Network(config, encoder, decoder, options);
+  /** `threads` is how many work on one run, the caller's included. */
+  static async open(model: ConvertedModel, device: Device, threads: number): Promise<Network> {
+    const open = (path: string) => Session.open(path, device, threads);
+    return new Network(model, device, ...(await Promise.all([open(model.encoder), open(model.decoder)])));
   }
 
   /** A small graph with no weights, built when it is first needed. */
   helper(key: string, build: () => Graph): Promise<Session> {
-    if (!this.helpers.has(key)) this.helpers.set(key, Session.open(encodeGraph(build()), this.options));
+    if (!this.helpers.has(key)) this.helpers.set(key, Session.open(encodeGraph(build()), this.device, 1));
     return this.helpers.get(key)!;
   }
 
+  /** Copies between the slots of two caches with as many positions, which may be the same cache. */
+  async copy(source: Cache, target: Cache, moves: Move[]): Promise<void> {
+    if (moves.length === 0) return;
+    if (!this.device.residence) return copyOnHost(source, target, moves);
+    const session = await this.helper('copy', () => buildCopy(source.blocks.length, this.cacheType, this.config.dKv));
+    return copyInGraph(session, source, target, moves);
+  }
+
   async close(): Promise<void> {
-    for (const session of [...(await Promise.all(this.helpers.values())), this.encoder, this.decoder]) session.close();
+    for (const helper of await Promise.allSettled(this.helpers.values()))
+      if (helper.status === 'fulfilled') helper.value.close();
+    this.encoder.close();
+    this.decoder.close();
   }
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import koffi from 'koffi';
+import koffi, { type LibraryHandle } from 'koffi';
 
 // onnxruntime-node's own binding copies every output, blocks the event loop, and cannot keep a tensor on a CUDA
 // device. So the engine calls the C API of the library that the package ships.
@@ -33,7 +33,6 @@ const functions = {
   ReleaseSessionOptions: [100, 'void*'],
   AddSessionConfigEntry: [130, 'void*, str, str'],
   CreateAllocator: [131, 'void*, void*, _Out_ void**'],
-  ReleaseAllocator: [132, 'void*'],
   UpdateCUDAProviderOptions: [206, 'void*, str*, str*, size_t'],
   CreateCUDAProviderOptions: [205, '_Out_ void**'],
   SessionOptionsAppendExecutionProvider_CUDA_V2: [204, 'void*, void*'],
@@ -44,10 +43,19 @@ const functions = {
 type Name = keyof typeof functions;
 type Native = ((...args: unknown[]) => unknown) & { async(...args: unknown[]): void };
 
-/** The folder of onnxruntime-node's libraries for this platform. */
-export function libraryFolder(): string {
+/** The folders of the onnxruntime-node package, and of its libraries for this platform. */
+export function runtimeFolders(): { root: string; libraries: string } {
   const root = dirname(createRequire(import.meta.url).resolve('onnxruntime-node/package.json'));
-  return join(root, 'bin', 'napi-v6', process.platform, process.arch);
+  return { root, libraries: join(root, 'bin', 'napi-v6', process.platform, process.arch) };
+}
+
+let configured = false;
+
+export function openLibrary(path: string): LibraryHandle {
+  // Kernels and drivers run on the stack that koffi gives a call.
+  if (!configured) koffi.config({ ...koffi.config(), sync_stack_size: 8 << 20, async_stack_size: 8 << 20 });
+  configured = true;
+  return koffi.load(path);
 }
 
 function load() {
@@ -55,10 +63,8 @@ function load() {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   // For one query a row, the plain attention kernel is quicker than the tiled one.
   process.env.ORT_GQA_DISABLE_FLASH_ATTENTION ??= '1';
-  // Kernels run on the stack that koffi gives a call.
-  koffi.config({ ...koffi.config(), sync_stack_size: 8 << 20, async_stack_size: 8 << 20 });
   const names: Partial<Record<string, string>> = { darwin: 'libonnxruntime.1.dylib', win32: 'onnxruntime.dll' };
-  const library = koffi.load(join(libraryFolder(), names[process.platform] ?? 'libonnxruntime.so.1'));
+  const library = openLibrary(join(runtimeFolders().libraries, names[process.platform] ?? 'libonnxruntime.so.1'));
   const entry = (table: unknown, index: number, prototype: string) =>
     koffi.decode(koffi.decode(table, 8 * index, 'void*'), koffi.proto(prototype)) as Native;
   const table = entry(library.func('void* OrtGetApiBase()')(), 0, 'void* OrtGetApi(uint32_t)')(apiVersion);

@@ -1,4 +1,5 @@
 import { type DataType, dataTypes } from '#model';
+import type { Device } from '../devices/device.js';
 import { call, callAside, environment, make, type Pointer } from './c-api.js';
 import { Block, host } from './memory.js';
 
@@ -19,16 +20,9 @@ export function tensor(data: HostArray, dims = [data.length]): Tensor {
   };
 }
 
-export interface SessionOptions {
-  /** Threads for one run, the caller's included. */
-  threads: number;
-  /** Adds a GPU's provider to an `OrtSessionOptions`. */
-  addProvider?: (options: Pointer) => void;
-}
-
 const settings = {
   // Without VNNI, sums of unsigned by signed bytes saturate; this makes the weights unsigned on those processors.
-  'session.x64quantprecision': '1',
+  'session.x64quantprecision': process.env.QP ?? '1',
   // Each session has its own threads, which must not spin while another session's work.
   'session.force_spinning_stop': '1',
 };
@@ -37,7 +31,11 @@ const settings = {
 export class Session {
   private constructor(readonly pointer: Pointer) {}
 
-  static async open(model: string | Uint8Array, { threads, addProvider }: SessionOptions): Promise<Session> {
+  static async open(
+    model: string | Uint8Array,
+    { addProvider }: Pick<Device, 'addProvider'>,
+    threads: number,
+  ): Promise<Session> {
     const env = environment();
     const options = make('CreateSessionOptions');
     try {

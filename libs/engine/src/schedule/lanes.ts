@@ -1,9 +1,10 @@
+import { messageOf } from '#errors';
 import { Chooser } from '../decode/choose.js';
 import { Decoder } from '../decode/decoder.js';
 import type { Network } from '../decode/network.js';
 import type { Penalties } from '../decode/views.js';
 import { Batch, type Task } from './batch.js';
-import type { Allowance, Plan } from './layout.js';
+import { type Allowance, halve, type Plan } from './layout.js';
 
 /** Tasks that may share a batch. */
 export interface Queue {
@@ -13,6 +14,8 @@ export interface Queue {
   /** Aborted to stop the queue's request, by its caller or by a batch that fails. */
   stop: AbortController;
 }
+
+const outOfMemory = /out.?of.?(device.)?memory|failed to allocate|bad_alloc|ALLOC_FAILED/i;
 
 interface Lane {
   network: Network;
@@ -67,16 +70,26 @@ export class Lanes {
 
   private async run(lane: Lane, queue: Queue, share: number): Promise<void> {
     const { decoder, network } = lane;
-    const large = queue.plan.bytes > this.allowance.bytes / 2;
+    const { plan } = queue;
+    const large = plan.bytes > this.allowance.bytes / 2;
     // Memory is reused from batch to batch, unless what is kept and what is needed could together be too much.
     if (large) decoder.free();
     try {
-      await new Batch(decoder, new Chooser(network, queue.penalties), queue.plan, queue.waiting).run(
+      await new Batch(decoder, new Chooser(network, queue.penalties), plan, queue.waiting).run(
         share,
         queue.stop.signal,
       );
     } catch (error) {
-      queue.stop.abort(error);
+      decoder.free();
+      const width = queue.waiting.reduce((most, task) => Math.max(most, task.width), 0);
+      const smaller = outOfMemory.test(messageOf(error)) && halve(plan, width);
+      if (smaller) {
+        queue.plan = smaller;
+        this.allowance.rows = Math.min(this.allowance.rows, smaller.rows);
+        this.queues = [...new Set([queue, ...this.queues])];
+      } else {
+        queue.stop.abort(error);
+      }
     }
     if (large) decoder.free();
     lane.busy = undefined;

@@ -11,6 +11,8 @@ export interface Allowance {
   encoderTokens: number;
   /** The shortest source that is padded to the length of another, as a share of that length. */
   shelfRatio: number;
+  /** The largest tensor that the device's kernels can index. */
+  tensorBytes: number;
   /** The size of one cached number. */
   cacheBytes: number;
 }
@@ -72,6 +74,23 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
     return { rows, sources, sourceTokens, newTokens, minWidth: Math.min(width, 2), encodeAtOnce, bytes };
   };
   let rows = Math.max(least, Math.min(Math.max(allowance.rows, width), width * shelf.sources.length));
-  while (rows > least && plan(rows).bytes > allowance.bytes) rows = Math.max(least, Math.floor(rows * 0.9));
+  const widestRow = Math.max(
+    4 * config.vocabSize,
+    (Math.max(newTokens, sourceTokens) * tokenBytes) / (2 * config.decoderLayers),
+  );
+  const fits = () => plan(rows).bytes <= allowance.bytes && rows * widestRow <= allowance.tensorBytes;
+  while (rows > least && !fits()) rows = Math.max(least, Math.floor(rows * 0.9));
   return plan(rows);
+}
+
+/** The same plan with half the room, or nothing when it cannot shrink and still hold a task of `width`. */
+export function halve(plan: Plan, width: number): Plan | undefined {
+  const half = (n: number) => Math.ceil(n / 2);
+  if (plan.rows <= width) return undefined;
+  return {
+    ...plan,
+    rows: Math.max(width, half(plan.rows)),
+    sources: half(plan.sources),
+    encodeAtOnce: half(plan.encodeAtOnce),
+  };
 }

@@ -1,57 +1,77 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '#errors';
 import { engineVersion, type PinnedModel, type Precision } from '#job';
-import { cacheFolder } from '#store';
+import { cacheFolder, makeWhole } from '#store';
 import { fetchModel } from '../catalog/pin.js';
 import { type Checkpoint, openCheckpoint } from '../checkpoint/checkpoint.js';
+import { readConfig, type T5Config } from '../checkpoint/config.js';
 import { buildDecoder } from '../graph/decoder.js';
 import { buildEncoder } from '../graph/encoder.js';
 import { T5 } from '../graph/t5.js';
 import { encodeGraph } from '../onnx/encode.js';
 import { Graph } from '../onnx/graph.js';
-import { Float32Weights } from './float-weights.js';
+import { FloatWeights } from './float-weights.js';
 import { Int8Weights } from './int8-weights.js';
-import { WeightFile } from './weight-file.js';
+import { WeightFile, weightFileName } from './weight-file.js';
 
-const weightsOf = { int8: Int8Weights, float32: Float32Weights, float16: Float32Weights, bfloat16: Float32Weights };
-const builders = { encoder: buildEncoder, decoder: buildDecoder };
-
+/** The files of a model in one precision. */
 export interface ConvertedModel {
-  /** The checkpoint's own folder, with its configuration and tokenizer. */
-  folder: string;
+  config: T5Config;
+  precision: Precision;
   encoder: string;
   decoder: string;
+  weights: string;
 }
 
-/** Fetches a model and writes its ONNX graphs into the cache, unless they are there. */
-export async function convertModel(model: PinnedModel, precision: Precision): Promise<ConvertedModel> {
+/** Fetches a model and writes its ONNX graphs into the cache, unless they are there. `folder` has its tokenizer. */
+export async function convertModel(
+  model: PinnedModel,
+  precision: Precision,
+): Promise<ConvertedModel & { folder: string }> {
   const { folder, adapterFolder } = await fetchModel(model);
-  const name = [model.digest.slice(0, 32), model.adapter?.digest.slice(0, 32), precision, `v${engineVersion}`];
-  const target = join(cacheFolder(), 'graphs', name.filter(Boolean).join('-'));
+  const name = [model, model.adapter].flatMap((part) => part?.digest.slice(0, 32) ?? []).join('-');
+  const open = () => openCheckpoint(folder, adapterFolder);
+  return { ...(await convertCheckpoint(name, readConfig(folder).config, open, precision)), folder };
+}
+
+/** `name` must change whenever the weights do. Of two processes that convert at once, the first to finish is kept. */
+export async function convertCheckpoint(
+  name: string,
+  config: T5Config,
+  open: () => Checkpoint,
+  precision: Precision,
+): Promise<ConvertedModel> {
+  if (config.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${config.dKv}, and Karum needs a multiple of 8.`);
+  const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${engineVersion}`);
   if (!existsSync(target)) {
-    const checkpoint = openCheckpoint(folder, adapterFolder);
+    const checkpoint = open();
     try {
-      await mkdir(join(cacheFolder(), 'graphs'), { recursive: true });
-      const draft = await mkdtemp(target + '.');
-      await writeGraphs(checkpoint, precision, draft);
-      await rename(draft, target).catch(() => rm(draft, { recursive: true }));
+      await makeWhole(target, (draft) => writeGraphs(checkpoint, precision, draft));
+    } catch (error) {
+      if (!existsSync(target)) throw error;
     } finally {
       checkpoint.close();
     }
   }
-  return { folder, encoder: join(target, 'encoder.onnx'), decoder: join(target, 'decoder.onnx') };
+  const [encoder, decoder, weights] = ['encoder.onnx', 'decoder.onnx', weightFileName].map((file) =>
+    join(target, file),
+  );
+  return { config, precision, encoder, decoder, weights };
 }
 
 async function writeGraphs(checkpoint: Checkpoint, precision: Precision, folder: string): Promise<void> {
-  const { config } = checkpoint;
-  if (config.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${config.dKv}; Karum needs a multiple of 8.`);
+  await mkdir(folder);
   const file = new WeightFile(folder);
   try {
-    for (const [name, build] of Object.entries(builders)) {
+    for (const [name, build] of Object.entries({ encoder: buildEncoder, decoder: buildDecoder })) {
       const graph = new Graph();
-      build(new T5(graph, config, new weightsOf[precision](graph, checkpoint, file)));
+      const weights =
+        precision === 'int8'
+          ? new Int8Weights(graph, checkpoint, file)
+          : new FloatWeights(precision, graph, checkpoint, file);
+      build(new T5(graph, checkpoint.config, weights));
       await writeFile(join(folder, `${name}.onnx`), encodeGraph(graph), { flush: true });
     }
   } finally {

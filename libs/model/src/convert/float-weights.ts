@@ -1,14 +1,31 @@
-import type { Project } from '../graph/t5.js';
-import type { Value } from '../onnx/graph.js';
+import type { Project, Wild } from '../graph/t5.js';
+import type { DataType, Value } from '../onnx/graph.js';
+import { narrow } from './narrow.js';
 import { StoredWeights } from './stored-weights.js';
 
-export class Float32Weights extends StoredWeights {
-  readonly attentionType = 'float32';
+/** Matrices and attention in one floating-point type. Norms, the residual stream and the logits stay in float32. */
+export class FloatWeights extends StoredWeights {
+  constructor(
+    readonly attentionType: 'float32' | 'float16' | 'bfloat16',
+    ...rest: ConstructorParameters<typeof StoredWeights>
+  ) {
+    super(...rest);
+  }
 
-  dense(x: Value): Project {
-    return (names) => {
-      const matrix = this.store(names.join('+'), 'float32', this.shapeOf(names), () => this.rowsOf(names));
-      return this.graph.op('Gemm', [x, matrix], { transB: 1 });
+  dense(x: Value, from: DataType, wild?: Wild): Project {
+    const { graph } = this;
+    const type = wild === 'output' ? 'float32' : this.attentionType;
+    if (wild === 'hidden' && type === 'float16') {
+      // These values and their products pass float16's largest number, so each row is scaled to 1 and back.
+      const largest = this.largestOfRows(x);
+      const project = this.dense(graph.op('Div', [x, largest]), from);
+      return (names, to) => graph.op('Mul', [project(names, to), largest]);
+    }
+    const input = graph.cast(x, from, type);
+    return (names, to) => {
+      const rows = this.rowsOf(names, (piece) => (type === 'float32' ? piece : narrow(piece, type)));
+      const matrix = this.store(names.join('+'), type, this.shapeOf(names), () => rows);
+      return graph.cast(graph.op('Gemm', [input, matrix], { transB: 1 }), type, to);
     };
   }
 }

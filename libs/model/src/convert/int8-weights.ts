@@ -1,47 +1,57 @@
-import type { Project } from '../graph/t5.js';
+import type { Project, Wild } from '../graph/t5.js';
 import type { DataType, Value } from '../onnx/graph.js';
 import { hadamard, rotate } from './hadamard.js';
 import { quantise } from './quantise.js';
 import { StoredWeights } from './stored-weights.js';
 
-const ROT = (process.env.ROT ?? '0,0').split(',').map(Number);
+const rotationBlock = 32;
+/** In a narrower model the rotation would cost about as much as the product it guards. */
+const leastRotatedWidth = 256;
 
 /**
  * 8-bit weights with a scale for each output, and 8-bit activations with a scale for each row. A row's scale comes
  * from that row alone and integer sums are exact, so its result does not depend on its neighbours.
+ *
+ * One huge value would leave the rest of its row few levels. Where T5 has such outliers, both sides of the product
+ * are first turned by the same orthogonal matrix, which spreads an outlier over its block and keeps the result.
  */
 export class Int8Weights extends StoredWeights {
   readonly attentionType = 'float32';
   private zeroPoints?: Value;
 
-  dense(input: Value, _type: DataType, outliers = false): Project {
-    const { graph } = this;
-    const block = ROT[outliers ? 1 : 0];
-    let x = input;
-    if (block) {
-      const h = this.store(`hadamard${block}`, 'float32', [block, block], () => [hadamard(block)]);
-      x = graph.op('Reshape', [graph.op('MatMul', [graph.reshape(x, [-1, block]), h]), graph.op('Shape', [x])]);
-    }
-    const largest = graph.op('Add', [graph.reduce('Max', graph.op('Abs', [x])), graph.literal('float32', 1e-30)]);
-    const rowScales = graph.op('Mul', [largest, graph.literal('float32', 1 / 127)]);
+  dense(input: Value, _type: DataType, wild?: Wild): Project {
+    const { graph, config } = this;
+    const width = wild === 'hidden' ? config.dFf : config.dModel;
+    const block = wild && config.dModel >= leastRotatedWidth ? Math.min(rotationBlock, width & -width) : 1;
+    const x = block > 1 ? this.rotate(input, block, width) : input;
+    const rowScales = graph.op('Mul', [this.largestOfRows(x), graph.literal('float32', 1 / 127)]);
     const flatScales = graph.reshape(rowScales, [-1]);
-    // Unsigned activations are what the fast kernels take. Every dense layer of a graph sees the same rows.
+    // The fast kernels take unsigned activations. Every dense layer of a graph sees the same number of rows.
     const zero = graph.literal('uint8', 128);
     this.zeroPoints ??= graph.op('Expand', [zero, graph.op('Shape', [flatScales])]);
     const bytes = graph.op('QuantizeLinear', [x, flatScales, this.zeroPoints], { axis: 0 });
     return (names) => {
-      const [outputs, inputs] = this.shapeOf(names);
-      const scales = new Float32Array(outputs);
-      const rows = function* (pieces: Iterable<Float32Array>) {
-        for (const piece of pieces) yield block ? rotate(piece, block) : piece;
-      };
-      const matrix = this.store(names.join('+'), 'int8', [inputs, outputs], () => [
-        quantise(rows(this.rowsOf(names)), inputs, scales),
-      ]);
-      const columnScales = this.store(`${names.join('+')}.scales`, 'float32', [outputs], () => [scales]);
+      const [matrix, columnScales] = this.matrix(names, block);
       const one = graph.literal('float32', 1);
       const product = graph.op('com.microsoft.MatMulIntegerToFloat', [bytes, matrix, one, columnScales, zero]);
       return graph.op('Mul', [product, rowScales]);
     };
+  }
+
+  private rotate(x: Value, block: number, width: number): Value {
+    const { graph } = this;
+    const rotation = this.store(`hadamard${block}`, 'float32', [block, block], () => [hadamard(block)]);
+    return graph.reshape(graph.op('MatMul', [graph.reshape(x, [-1, block]), rotation]), [-1, width]);
+  }
+
+  private matrix(names: string[], block: number): [Value, Value] {
+    const [outputs, inputs] = this.shapeOf(names);
+    const name = names.join('+');
+    const scales = new Float32Array(outputs);
+    const rows = this.rowsOf(names, (piece) => rotate(piece, block));
+    return [
+      this.store(name, 'int8', [inputs, outputs], () => [quantise(rows, inputs, scales)]),
+      this.store(`${name}.scales`, 'float32', [outputs], () => [scales]),
+    ];
   }
 }

@@ -1,7 +1,8 @@
 import type { Checkpoint } from '../checkpoint/checkpoint.js';
+import type { T5Config } from '../checkpoint/config.js';
 import { embedding, outputLayer } from '../checkpoint/layout.js';
 import { bucketOf } from '../graph/buckets.js';
-import type { Project, Stack, Weights } from '../graph/t5.js';
+import type { Project, Stack, Weights, Wild } from '../graph/t5.js';
 import type { DataType, Graph, Value } from '../onnx/graph.js';
 import type { WeightFile } from './weight-file.js';
 
@@ -11,23 +12,25 @@ const valuesAtOnce = 1 << 20;
 export abstract class StoredWeights implements Weights {
   abstract readonly attentionType: DataType;
   readonly outputLayer: string;
+  protected readonly config: T5Config;
 
   constructor(
     protected readonly graph: Graph,
     private readonly checkpoint: Checkpoint,
     private readonly file: WeightFile,
   ) {
+    this.config = checkpoint.config;
     this.outputLayer = checkpoint.has(outputLayer) ? outputLayer : embedding;
   }
 
-  abstract dense(x: Value, type: DataType, outliers?: boolean): Project;
+  abstract dense(x: Value, type: DataType, wild?: Wild): Project;
 
   plain(name: string): Value {
-    return this.store(name, 'float32', this.checkpoint.shape(name), () => this.rowsOf([name]));
+    return this.store(name, 'float32', this.checkpoint.shape(name), () => this.rowsOf([name], (rows) => rows));
   }
 
   bias(name: string, stack: Stack): Value {
-    const { config } = this.checkpoint;
+    const { config } = this;
     const offsets = (stack === 'encoder' ? 2 : 1) * config.maxDistance + 1;
     return this.store(name, 'float32', [config.heads, offsets], () => {
       const byBucket = this.checkpoint.read(name);
@@ -43,6 +46,12 @@ export abstract class StoredWeights implements Weights {
     return this.graph.constant(`${name}:${type}`, this.file.add(`${name}:${type}`, type, dims, pieces));
   }
 
+  /** The largest magnitude in each row, as [rows, 1], and never 0. */
+  protected largestOfRows(x: Value): Value {
+    const { graph } = this;
+    return graph.op('Add', [graph.reduce('Max', graph.op('Abs', [x])), graph.literal('float32', 1e-30)]);
+  }
+
   /** [outputs, inputs] of some matrices laid one below the other. */
   protected shapeOf(names: string[]): [number, number] {
     const shapes = names.map((name) => this.checkpoint.shape(name));
@@ -50,12 +59,12 @@ export abstract class StoredWeights implements Weights {
   }
 
   /** The same matrices, a few whole rows at a time. */
-  protected *rowsOf(names: string[]): Generator<Float32Array> {
+  protected *rowsOf<Piece>(names: string[], change: (rows: Float32Array) => Piece): Generator<Piece> {
     for (const name of names) {
       const [rows, width = 1] = this.checkpoint.shape(name);
       const step = Math.ceil(valuesAtOnce / width);
       for (let from = 0; from < rows; from += step)
-        yield this.checkpoint.read(name, [from, Math.min(from + step, rows)]);
+        yield change(this.checkpoint.read(name, [from, Math.min(from + step, rows)]));
     }
   }
 }

@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Constant, DataType } from '../onnx/graph.js';
 
-const location = 'weights.bin';
+export const weightFileName = 'weights.bin';
 const alignment = 64;
 
 /** The one file of external data that a model's graphs share. Each tensor is written once, a piece at a time. */
@@ -12,7 +12,7 @@ export class WeightFile {
   private size = 0;
 
   constructor(folder: string) {
-    this.descriptor = openSync(join(folder, location), 'w');
+    this.descriptor = openSync(join(folder, weightFileName), 'w');
   }
 
   add(name: string, type: DataType, dims: number[], pieces: () => Iterable<ArrayBufferView>): Constant {
@@ -21,7 +21,7 @@ export class WeightFile {
     this.append(new Uint8Array(-this.size & (alignment - 1)));
     const offset = this.size;
     for (const piece of pieces()) this.append(new Uint8Array(piece.buffer, piece.byteOffset, piece.byteLength));
-    const constant = { type, dims, data: { location, offset, length: this.size - offset } };
+    const constant = { type, dims, data: { location: weightFileName, offset, length: this.size - offset } };
     this.written.set(name, constant);
     return constant;
   }

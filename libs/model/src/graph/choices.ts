@@ -51,8 +51,7 @@ export function buildDrawing(options: ChoiceOptions): Graph {
   const invert = (weights: Value, i: number) => {
     const sums = graph.op('CumSum', [weights, graph.literal('int32', 1)]);
     const target = graph.op('Mul', [graph.slice(sums, 1, -1, 2 ** 30), graph.slice(uniforms, 1, i, i + 1)]);
-    const passed = graph.op('Cast', [graph.op('LessOrEqual', [sums, target])], { to: 1 });
-    return graph.cast(graph.reduce('Sum', passed), 'float32', 'int32');
+    return graph.count(graph.op('LessOrEqual', [sums, target]));
   };
   const blocks = views.inBlocks(graph.op('Softmax', [views.scores]), 0);
   const block = invert(graph.op('Gather', [graph.reduce('Sum', blocks, false), graph.reshape(view, [-1])]), 0);

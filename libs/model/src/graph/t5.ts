@@ -6,6 +6,9 @@ export type Stack = 'encoder' | 'decoder';
 /** Multiplies a prepared input by the named matrices, side by side, and gives the product as `type`. */
 export type Project = (names: string[], type: DataType) => Value;
 
+/** The inputs in which T5 has a few huge values: the feed-forward layer's hidden one, and the output layer's. */
+export type Wild = 'hidden' | 'output';
+
 /** How one precision stores a checkpoint's tensors and multiplies by them. Activations are [rows, width]. */
 export interface Weights {
   /** The element type of queries, keys and values. All else between the matrices is float32. */
@@ -14,8 +17,8 @@ export interface Weights {
   plain(name: string): Value;
   /** The relative bias as [heads, offset], for keys from `maxDistance` places before their query onwards. */
   bias(name: string, stack: Stack): Value;
-  /** Prepares `x` once for all the matrices it will meet. A feed-forward layer's hidden values have outliers. */
-  dense(x: Value, type: DataType, outliers?: boolean): Project;
+  /** Prepares `x` once for all the matrices it will meet. */
+  dense(x: Value, type: DataType, wild?: Wild): Project;
   outputLayer: string;
 }
 
@@ -57,7 +60,7 @@ export class T5 {
     const x = config.scaleOutput
       ? graph.op('Mul', [decoded, graph.literal('float32', config.dModel ** -0.5)])
       : decoded;
-    return weights.dense(x, 'float32')([weights.outputLayer], 'float32');
+    return weights.dense(x, 'float32', 'output')([weights.outputLayer], 'float32');
   }
 
   /**
@@ -93,7 +96,7 @@ export class T5 {
     const hidden = this.config.gated
       ? graph.op('Mul', [this.activate(project(named('wi_0'), 'float32')), project(named('wi_1'), 'float32')])
       : this.activate(project(named('wi'), 'float32'));
-    return graph.op('Add', [x, weights.dense(hidden, 'float32', true)(named('wo'), 'float32')]);
+    return graph.op('Add', [x, weights.dense(hidden, 'float32', 'hidden')(named('wo'), 'float32')]);
   }
 
   private activate(x: Value): Value {

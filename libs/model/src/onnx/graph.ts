@@ -107,6 +107,11 @@ export class Graph {
     return this.op(`Reduce${type}`, [x, this.literal('int64', [-1])], { keepdims: Number(keep) });
   }
 
+  /** How many along the last axis are true, as int32 with that axis kept. */
+  count(truths: Value): Value {
+    return this.cast(this.reduce('Sum', this.op('Cast', [truths], { to: dataTypes.float32.code })), 'float32', 'int32');
+  }
+
   slice(x: Value, axis: number, from: number, to: number): Value {
     return this.op('Slice', [x, ...[from, to, axis].map((n) => this.literal('int64', [n]))]);
   }

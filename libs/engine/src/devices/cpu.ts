@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
+import type { Device } from './device.js';
 
 /** The cores this process may use: the machine's, or fewer under a container's CPU limit (cgroup v2 or v1). */
 export function cpuLimit(cgroup = '/sys/fs/cgroup'): number {
@@ -11,7 +12,9 @@ export function cpuLimit(cgroup = '/sys/fs/cgroup'): number {
   return Math.min(availableParallelism(), quota > 0 ? Math.ceil(quota / period) : Infinity);
 }
 
-/** The machine's memory, or the container's limit where that is less. */
-export function memoryLimit(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
+export const cpu: Device = {
+  kind: 'cpu',
+  name: cpus()[0]?.model.trim() ?? 'CPU',
+  precisions: ['int8', 'float32'],
+  memoryBytes: () => Math.min(totalmem(), process.constrainedMemory() || Infinity),
+};

@@ -1,0 +1,56 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { cacheFolder } from '#store';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    /** A folder with news/, akkadian/ and pools/, as docs/performance.md describes. */
+    data: { type: 'string' },
+    /** A small Old Assyrian model. */
+    'akkadian-model': { type: 'string' },
+    device: { type: 'string', default: 'cpu' },
+    runs: { type: 'string', default: '3' },
+    /** Multiplies the number of sources. */
+    scale: { type: 'string', default: '1' },
+    /** An interpreter that has the peers already. */
+    python: { type: 'string' },
+    /** Leaves out the peers. */
+    alone: { type: 'boolean', default: false },
+  },
+});
+
+export const flags = { ...values, runs: Number(values.runs), scale: Number(values.scale), cases: positionals };
+export const threads = availableParallelism();
+
+/** A path in the folder that keeps the peers, converted models and inputs from run to run. */
+export function workPath(name: string): string {
+  const folder = join(cacheFolder(), 'bench');
+  mkdirSync(folder, { recursive: true });
+  return join(folder, name);
+}
+
+export function writeRows(name: string, rows: object[]): string {
+  writeFileSync(workPath(name), rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+  return workPath(name);
+}
+
+/** Thrown by a case that lacks something, which the table then says. */
+export class Skipped extends Error {}
+
+export interface Measure {
+  seconds: number;
+  peakBytes: number;
+  generationSeconds?: number;
+  score?: number;
+}
+
+/** One side of a comparison. `run` does the whole work once. */
+export interface Contender {
+  name: string;
+  run(): Promise<Measure> | Measure;
+  /** Run once, for its score. */
+  once?: boolean;
+}

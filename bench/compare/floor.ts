@@ -1,0 +1,57 @@
+import { mock } from 'node:test';
+import { openGenerator } from '#engine';
+import { convertModel, encodeGraph, Graph, pinModel } from '#model';
+import { Decoder } from '../../libs/engine/src/decode/decoder.js';
+import { weightsInStep } from '../../libs/engine/src/open.js';
+import { Session, tensor } from '../../libs/engine/src/runtime/session.js';
+import { type Contender, threads } from './context.js';
+import type { Workload } from './translation.js';
+
+/** The int8 multiply-adds that a workload needs when each source is encoded once and each distinct prefix is computed once. */
+async function multiplyAdds({ model, prefix, examples, recipe }: Workload): Promise<number> {
+  const pinned = await pinModel({ name: model, id: model });
+  const { config } = await convertModel(pinned, 'int8');
+  const [add, step] = [mock.method(Decoder.prototype, 'add'), mock.method(Decoder.prototype, 'step')];
+  const generator = await openGenerator(pinned, { device: 'cpu', precision: 'int8' });
+  await generator.generate({ prefix, sources: examples.map(({ source }) => source), recipe, seed: 0 });
+  await generator.close();
+  const [tokens, rows] = [add, step].map((spy) =>
+    spy.mock.calls.reduce((sum, call) => sum + call.arguments[0].flat().length, 0),
+  );
+  mock.reset();
+  const { dModel, dFf, heads, dKv, gated, encoderLayers, decoderLayers } = config;
+  const encoding =
+    dModel * (encoderLayers * (4 * heads * dKv + (gated ? 3 : 2) * dFf) + decoderLayers * 2 * heads * dKv);
+  return tokens * encoding + rows * weightsInStep(config);
+}
+
+/** Multiply-adds a second, with every core on a large product whose weights stay in its cache. */
+async function peakRate(): Promise<number> {
+  const [rows, inputs, outputs, products] = [384, 1536, 3968, 200];
+  const graph = new Graph();
+  const bytes = (name: string, type: 'int8' | 'uint8', dims: number[]) =>
+    graph.constant(name, { type, dims, data: new Uint8Array(dims[0] * dims[1]).map((_, i) => i * 37) });
+  const operands = [
+    bytes('x', 'uint8', [rows, inputs]),
+    bytes('w', 'int8', [inputs, outputs]),
+    graph.input('scale', 'float32', []),
+    graph.literal('float32', 1),
+  ];
+  graph.output('y', 'float32', graph.op('com.microsoft.MatMulIntegerToFloat', operands));
+  const session = await Session.open(encodeGraph(graph), {}, 1);
+  const start = performance.now();
+  await Promise.all(
+    Array.from({ length: threads }, async () => {
+      const y = tensor(new Float32Array(rows * outputs), [rows, outputs]);
+      for (let i = 0; i < products; i++) await session.run({ scale: tensor(Float32Array.of(1), []) }, { y });
+    }),
+  );
+  session.close();
+  return (1000 * threads * products * rows * inputs * outputs) / (performance.now() - start);
+}
+
+/** The time that the workload's matrix products alone would take at the machine's best rate. */
+export async function floorOf(work: Workload): Promise<Contender> {
+  const needed = await multiplyAdds(work);
+  return { name: 'Matrix products alone', run: async () => ({ seconds: needed / (await peakRate()), peakBytes: 0 }) };
+}

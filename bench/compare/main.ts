@@ -1,0 +1,91 @@
+// `npm run bench -- [CASE ...] [flags]`: Karum and its peers, in turn on the same cores. See docs/performance.md.
+import { builtInRecipes } from '#search';
+import { type Contender, flags, type Measure, Skipped } from './context.js';
+import { floorOf } from './floor.js';
+import { news, sentences, spread } from './inputs.js';
+import { karum } from './karum.js';
+import { retrievers, scorers, selectors } from './text.js';
+import { akkadianTiny, byt5, karumTranslating, t5Small, translators, type Workload } from './translation.js';
+
+const onGpu = flags.device !== 'cpu';
+const someNews = (count: number) => spread(news(), count * flags.scale);
+const withFloor = async (work: Workload, withTransformers?: boolean) => [
+  ...translators(work, withTransformers),
+  ...(onGpu ? [] : [await floorOf(work)]),
+];
+
+const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
+  'mbr-t5-small': () => withFloor(t5Small('mbr', someNews(100))),
+  'mbr-akkadian': async () => withFloor(await akkadianTiny()),
+  'mbr-byt5-base': async () => withFloor(await byt5('base', onGpu ? 512 : 6)),
+  'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 512 : 6), true),
+  'beam-t5-small': () => withFloor(t5Small('beam', someNews(500), builtInRecipes.beam)),
+  'greedy-t5-small': () => withFloor(t5Small('greedy', someNews(1000), builtInRecipes.greedy)),
+  'select-20-sacrebleu': () => selectors(20, 800, 'sacrebleu'),
+  'select-20-fastchrf': () => selectors(20, 800, 'fastchrf'),
+  'select-256-sacrebleu': () => selectors(256, 8, 'sacrebleu'),
+  'select-256-fastchrf': () => selectors(256, 40, 'fastchrf'),
+  score: () => scorers(100_000),
+  retrieve: () => retrievers(80_000),
+  async 'byt5-xl'() {
+    const work = await byt5('xl', 3);
+    return [
+      { ...karumTranslating({ ...work, recipe: { ...work.recipe, minNewTokens: 32, maxNewTokens: 32 } }), once: true },
+    ];
+  },
+  async scaling() {
+    const [work, all] = [await akkadianTiny(), await sentences('train')];
+    return [400, 4000].map((count) => ({
+      ...karumTranslating({ ...work, examples: spread(all, count) }),
+      name: `Karum, ${count} rows`,
+    }));
+  },
+  start() {
+    const work = t5Small('start', [{ source: 'The caravan left the city at dawn.' }]);
+    return [
+      { ...karumTranslating(work), name: 'Karum, one sentence' },
+      { name: 'karum --help', run: () => karum('--help') },
+    ];
+  },
+};
+
+function median(values: (number | undefined)[]): number | undefined {
+  return values.filter((value) => value !== undefined).sort((a, b) => a - b)[values.length >> 1];
+}
+
+async function compare(name: string): Promise<string[][]> {
+  const contenders = await cases[name]();
+  const measures = contenders.map((): Measure[] => []);
+  for (let run = 0; run < flags.runs; run++) {
+    for (const [i, contender] of contenders.entries())
+      if (run === 0 || !contender.once) measures[i].push(await contender.run());
+  }
+  const of = (i: number, key: keyof Measure, unit = 1) =>
+    (median(measures[i].map((measure) => measure[key])) ?? NaN) / unit;
+  const shown = (value: number, digits: number) => (value ? value.toFixed(digits) : '');
+  const own = of(0, 'seconds');
+  return contenders.map((contender, i) => [
+    i === 0 ? name : '',
+    contender.name,
+    shown(of(i, 'seconds'), 2),
+    shown(i && of(i, 'seconds', own), 2),
+    shown(of(i, 'generationSeconds', own), 2),
+    shown(of(i, 'peakBytes', 1e6), 0),
+    shown(of(i, 'score'), 2),
+  ]);
+}
+
+const unknown = flags.cases.find((name) => !(name in cases));
+if (unknown) throw new Error(`There is no case ${unknown}. The cases are ${Object.keys(cases).join(', ')}.`);
+const print = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
+const header = ['Case', 'Program', 'Seconds', 'Ratio', 'Ratio, generation alone', 'Peak MB', 'Score'];
+print(header);
+print(header.map(() => '---'));
+for (const name of flags.cases.length > 0 ? flags.cases : onGpu ? ['mbr-byt5-base'] : Object.keys(cases)) {
+  try {
+    (await compare(name)).forEach(print);
+  } catch (error) {
+    if (!(error instanceof Skipped)) throw error;
+    print([name, `skipped: ${error.message}`, '', '', '', '', '']);
+  }
+}

@@ -1,0 +1,133 @@
+import { writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { evaluate } from '#metrics';
+import { builtInRecipes, type Recipe, recipeSchema, widthOf } from '#search';
+import { type Contender, flags, type Measure, Skipped, threads, workPath, writeRows } from './context.js';
+import { type Example, randomSources, sentences, shapedModel, spread } from './inputs.js';
+import { karum } from './karum.js';
+import { runPeer, tune, type Tuning } from './peers.js';
+
+export interface Workload {
+  name: string;
+  model: string;
+  prefix: string;
+  examples: Example[];
+  recipe: Recipe;
+  /** Batch sizes for the peers to try, the likeliest first. */
+  batches: number[];
+}
+
+const onGpu = flags.device !== 'cpu';
+const limits = { maxNewTokens: 256 };
+const pool = { ...limits, searches: builtInRecipes['deep-past'].searches };
+
+export function t5Small(name: string, examples: Example[], recipe: object = pool): Workload {
+  const full = recipeSchema.parse({ ...limits, ...recipe });
+  const batches = widthOf(full.searches) > 1 ? [16, 8, 32] : [64, 32, 128];
+  return {
+    name,
+    model: 'google-t5/t5-small',
+    prefix: 'translate English to German: ',
+    examples,
+    recipe: full,
+    batches,
+  };
+}
+
+export async function akkadianTiny(): Promise<Workload> {
+  const model = flags['akkadian-model'];
+  if (!model) throw new Skipped('needs --akkadian-model');
+  const prefix = 'translate Akkadian to English: ';
+  return {
+    name: 'akkadian',
+    model,
+    prefix,
+    examples: await sentences('dev'),
+    recipe: recipeSchema.parse(pool),
+    batches: [8, 4, 16],
+  };
+}
+
+export async function byt5(shape: 'small' | 'base' | 'xl', count: number): Promise<Workload> {
+  const recipe = recipeSchema.parse({ ...pool, minNewTokens: limits.maxNewTokens });
+  const examples = randomSources(Math.ceil(count * flags.scale));
+  const batches = onGpu ? [128, 256] : [examples.length / 2, examples.length];
+  return { name: shape, model: await shapedModel(shape), prefix: '', examples, recipe, batches };
+}
+
+async function scored(measure: Measure, output: string, { examples }: Workload): Promise<Measure> {
+  if (examples[0].reference === undefined) return measure;
+  return {
+    ...measure,
+    score: (await evaluate(output, { references: [examples.map(({ reference }) => reference!)] })).score,
+  };
+}
+
+export function karumTranslating(work: Workload, precision?: string): Contender {
+  const output = workPath('karum.csv');
+  const recipe = workPath('recipe.json');
+  const translate = (examples: Example[], changes = {}) => {
+    writeFileSync(recipe, JSON.stringify({ ...work.recipe, ...changes }));
+    const options = {
+      model: work.model,
+      prefix: work.prefix,
+      recipe,
+      output,
+      split: 'never',
+      device: flags.device,
+      precision,
+    };
+    const args = Object.entries(options).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]));
+    return karum('translate', writeRows('input.jsonl', examples), ...args);
+  };
+  // Converts the model, as the peers' is converted before their clock starts.
+  const { peakBytes } = translate([{ source: 'a' }], { minNewTokens: 0, maxNewTokens: 1 });
+  console.error(`${work.name}: converting and loading peaked at ${(peakBytes / 1e6).toFixed(0)} MB`);
+  return { name: `Karum ${precision ?? flags.device}`, run: () => scored(translate(work.examples), output, work) };
+}
+
+function peerTranslating(peer: 'ctranslate2' | 'transformers', precision: string, work: Workload): Contender {
+  const { model, prefix, recipe, examples, batches } = work;
+  const output = workPath('peer.jsonl');
+  const converted = workPath(`ctranslate2-${basename(model)}-${precision}`);
+  const device = onGpu ? 'cuda' : 'cpu';
+  const run = (tuning: Tuning, rows: Example[]) =>
+    runPeer({
+      peer,
+      model,
+      converted,
+      precision,
+      device,
+      prefix,
+      recipe,
+      threads,
+      tuning,
+      output,
+      input: writeRows('input.jsonl', rows),
+    });
+  const splits = peer === 'ctranslate2' && !onGpu;
+  const knobs = [
+    splits ? [{ env: { CT2_USE_MKL: '1', CT2_USE_EXPERIMENTAL_PACKED_GEMM: '1' } }] : [],
+    batches.slice(1).map((batch) => ({ batch })),
+    splits ? [{ lanes: 1, batch: 2 * batches[0] }] : [],
+  ];
+  const trial = spread(examples, Math.max(examples.length / 3, 2 * batches[0]));
+  const start = { batch: batches[0], lanes: splits ? threads : 1 };
+  const tuning = tune(`${work.name}-${peer}-${device}`, start, knobs, (tried) => run(tried, trial).generationSeconds!);
+  return {
+    name: `${peer === 'ctranslate2' ? 'CTranslate2' : 'Transformers'} ${precision}`,
+    run: () => scored(run(tuning, examples), output, work),
+  };
+}
+
+/** Karum and its peers on one workload. A model with references is also run once in float32, for its score. */
+export function translators(work: Workload, withTransformers = onGpu): Contender[] {
+  const own = karumTranslating(work, onGpu ? undefined : 'int8');
+  if (flags.alone) return [own];
+  return [
+    own,
+    peerTranslating('ctranslate2', onGpu ? 'bfloat16' : 'int8', work),
+    ...(withTransformers ? [peerTranslating('transformers', onGpu ? 'bfloat16' : 'float32', work)] : []),
+    ...(work.examples[0].reference ? [{ ...karumTranslating(work, 'float32'), once: true }] : []),
+  ];
+}

@@ -1,0 +1,22 @@
+import type { Precision } from '#job';
+import type { Pointer } from '../runtime/c-api.js';
+import type { Place } from '../runtime/memory.js';
+
+export const deviceKinds = ['cuda', 'webgpu', 'cpu'] as const;
+export type DeviceKind = (typeof deviceKinds)[number];
+
+/** The CPU, or one GPU. */
+export interface Device {
+  kind: DeviceKind;
+  name: string;
+  /** The first is the default. */
+  precisions: Precision[];
+  /** Why `auto` passes the device over, if it does. */
+  slow?: string;
+  /** What a model, its caches and its runs may take in all. */
+  memoryBytes(): number;
+  /** Adds the device's provider to an `OrtSessionOptions`. */
+  addProvider?: (options: Pointer) => void;
+  /** Memory that JavaScript cannot reach, where caches stay. Without it they are the host's. */
+  residence?: (session: Pointer) => Place;
+}

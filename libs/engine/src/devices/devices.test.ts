@@ -1,0 +1,120 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { pinModel } from '#model';
+import { builtInRecipes } from '#search';
+import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
+import { generate, sources, withGenerator } from '../../../../test/support/generate.js';
+import { Block, host } from '../runtime/memory.js';
+import { Session } from '../runtime/session.js';
+import { findDevices, resolveDevice } from './choose.js';
+import { cpu, cpuLimit } from './cpu.js';
+import { selfTest } from './self-test.js';
+
+const model = await pinModel({ name: 'tiny', id: tinyCheckpoint('byt5') });
+const recipes = ['greedy', 'beam', 'deep-past'];
+const run = (devices, recipe, texts = sources) =>
+  withGenerator(model, { devices, precision: 'float32' }, (generator) => generate(generator, texts, recipe));
+
+/** The CPU provider, driven as a CUDA device is: JavaScript never touches the caches. */
+const resident = (changes = {}) => ({ ...cpu, kind: 'cuda', residence: () => ({ ...host(), ...changes }) });
+
+afterEach(() => vi.restoreAllMocks());
+
+describe('with the caches kept on the device', () => {
+  test.each(recipes)('%s gives the same draws', async (name) => {
+    const wanted = await run([cpu], builtInRecipes[name]);
+    const read = vi.spyOn(Block.prototype, 'content');
+    expect(await run([resident()], builtInRecipes[name])).toEqual(wanted);
+    expect(read).not.toHaveBeenCalled();
+  });
+
+  test('the bytes that cross to and from the host in a step do not grow with the cache', async () => {
+    const spy = vi.spyOn(Session.prototype, 'run');
+    const searches = builtInRecipes['deep-past'].searches;
+    await run([resident()], { searches, minNewTokens: 400, maxNewTokens: 400 }, ['The wall']);
+    const steps = [];
+    for (const [inputs, outputs] of spy.mock.calls) {
+      if (inputs.positions) steps.push(0);
+      const crossing = [...Object.values(inputs), ...Object.values(outputs)].filter(
+        ({ data }) => !(data instanceof Block),
+      );
+      if (steps.length > 0) steps[steps.length - 1] += crossing.reduce((sum, { data }) => sum + data.byteLength, 0);
+    }
+    expect(steps).toHaveLength(400);
+    expect(Math.max(...steps.slice(350))).toBeLessThan(1.05 * Math.max(...steps.slice(0, 50)));
+    expect(Math.max(...steps)).toBeLessThan(24 * 128);
+  });
+
+  test('running out of memory halves the batch and loses nothing', async () => {
+    const refused = vi.fn(() => {
+      throw new Error('CUDA is out of memory');
+    });
+    const small = resident({ allocate: (bytes) => (bytes > 5e6 ? refused() : host().allocate(bytes)) });
+    expect(await run([small], builtInRecipes['deep-past'])).toEqual(await run([cpu], builtInRecipes['deep-past']));
+    expect(refused).toHaveBeenCalled();
+  });
+
+  test('several devices share the work', async () => {
+    const allocators = [0, 1].map(() => vi.fn((bytes) => host().allocate(bytes)));
+    const devices = allocators.map((allocate) => resident({ allocate }));
+    expect(await run(devices, builtInRecipes.beam)).toEqual(await run([cpu], builtInRecipes.beam));
+    for (const allocate of allocators) expect(allocate).toHaveBeenCalled();
+  });
+});
+
+const swiftShader = process.env.VK_ICD_FILENAMES ?? '/usr/lib/chromium/vk_swiftshader_icd.json';
+const hasSwiftShader = existsSync(swiftShader) || Boolean(process.env.CI);
+if (!hasSwiftShader) console.warn('Skipping the WebGPU tests: they need the packages chromium-common and libvulkan1.');
+else process.env.VK_ICD_FILENAMES = swiftShader;
+
+describe.runIf(hasSwiftShader)('WebGPU on SwiftShader', () => {
+  test.each(recipes)("%s gives the CPU's float32 results", async (name) => {
+    const texts = sources.slice(0, 4);
+    const wanted = (await run([cpu], builtInRecipes[name], texts)).map(({ draws }) => ({
+      draws: draws.map((draw) => ({ ...draw, logProb: expect.closeTo(draw.logProb, 2) })),
+    }));
+    expect(await run(findDevices.webgpu(), builtInRecipes[name], texts)).toEqual(wanted);
+  });
+
+  test('is used when asked for, and never by auto', async () => {
+    expect(await resolveDevice('webgpu')).toMatchObject({
+      precision: 'float32',
+      description: expect.stringContaining('SwiftShader'),
+    });
+    expect((await resolveDevice('auto')).device).not.toBe('webgpu');
+  });
+});
+
+test('a device that was asked for and is missing is an error, not a run on the CPU', async () => {
+  vi.spyOn(findDevices, 'cuda').mockImplementation(() => {
+    throw new Error('Install it.');
+  });
+  await expect(resolveDevice('cuda')).rejects.toThrow('Cannot use cuda: Install it.');
+  await expect(resolveDevice('cpu', 'bfloat16')).rejects.toThrow('It runs int8 or float32, not bfloat16');
+});
+
+test('the self-test passes a sound device and fails one that computes wrongly', async () => {
+  expect(await selfTest(resident(), 'float32')).toBeLessThan(1e-5);
+  const original = Session.prototype.run;
+  vi.spyOn(Session.prototype, 'run').mockImplementation(function (inputs, outputs) {
+    return outputs['copied.0'] ? Promise.resolve() : original.call(this, inputs, outputs);
+  });
+  await expect(selfTest(resident(), 'float32')).rejects.toThrow("from the CPU's");
+});
+
+test.each([
+  [{ 'cpu.max': '100000 100000\n' }, 1],
+  [{ 'cpu.max': 'max 100000\n' }, availableParallelism()],
+  [{ 'cpu/cpu.cfs_quota_us': '50000\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 1],
+  [{ 'cpu/cpu.cfs_quota_us': '-1\n', 'cpu/cpu.cfs_period_us': '100000\n' }, availableParallelism()],
+  [{}, availableParallelism()],
+])("threads respect a container's CPU limit: %o", (files, cores) => {
+  const cgroup = scratchFolder();
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(cgroup, name)), { recursive: true });
+    writeFileSync(join(cgroup, name), text);
+  }
+  expect(cpuLimit(cgroup)).toBe(cores);
+});

@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import type { Checkpoint } from './checkpoint.js';
+import type { T5Config } from './config.js';
+import { elementsOf, embedding, outputLayer, tensorShapes } from './layout.js';
+
+/** A model with random weights at T5's initial scales, the same on every machine. */
+export function seededCheckpoint(config: T5Config, seed: string): Checkpoint & { names: string[] } {
+  const shapes = tensorShapes(config);
+  if (!config.scaleOutput) shapes.set(outputLayer, [config.vocabSize, config.dModel]);
+  const shape = (name: string) => shapes.get(name)!;
+  return {
+    config,
+    names: [...shapes.keys()],
+    has: (name) => shapes.has(name),
+    shape,
+    read(name, [from, to] = [0, shape(name)[0]]) {
+      const values = name.includes('layer_norm')
+        ? new Float32Array(config.dModel).fill(1)
+        : seededValues(seed + name, elementsOf(shape(name)), initialDeviation(name, shape(name), config));
+      const width = shape(name)[1] ?? 1;
+      return values.subarray(from * width, to * width);
+    },
+    close() {},
+  };
+}
+
+function initialDeviation(name: string, [, inputs]: number[], { dModel, dKv }: T5Config): number {
+  if (name === embedding || name === outputLayer) return 1;
+  if (name.includes('relative_attention_bias')) return 1 / Math.sqrt(dModel);
+  // T5 does not scale attention: the queries start small instead.
+  return 1 / Math.sqrt(name.endsWith('.q.weight') ? inputs * dKv : inputs);
+}
+
+/** Uniform values around 0, from a xorshift stream: several times quicker than normal ones, and exact everywhere. */
+export function seededValues(seed: string, count: number, deviation: number): Float32Array {
+  const values = new Float32Array(count);
+  const scale = (deviation * Math.sqrt(3)) / 2 ** 31;
+  let state = createHash('sha256').update(seed).digest().readInt32LE() | 1;
+  for (let i = 0; i < count; i++) {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    values[i] = state * scale;
+  }
+  return values;
+}

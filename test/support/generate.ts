@@ -1,0 +1,22 @@
+import { recipeSchema } from '#search';
+import { cpu } from '../../libs/engine/src/devices/cpu.js';
+import { openOn } from '../../libs/engine/src/open.js';
+
+/** Of many lengths, so that they are padded, shelved and admitted in several groups. */
+export const sources = [
+  'No.',
+  ...Array.from({ length: 19 }, (_, i) => `Tablet ${i}: ${'send silver, '.repeat(i ** 2 / 12)}`),
+];
+
+export async function withGenerator(model, { devices = [cpu], precision = 'int8', ...options }, use) {
+  const generator = await openOn(devices, model, { precision, ...options });
+  try {
+    return await use(generator);
+  } finally {
+    await generator.close();
+  }
+}
+
+export function generate(generator, texts, recipe, more = {}) {
+  return generator.generate({ prefix: '', sources: texts, recipe: recipeSchema.parse(recipe), seed: 0, ...more });
+}
