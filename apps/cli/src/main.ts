@@ -5,6 +5,7 @@ import { addModelsCommand } from './commands/models.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
+import { addServeCommand } from './commands/serve.js';
 import { addTranslateCommand } from './commands/translate.js';
 
 // A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
@@ -17,6 +18,7 @@ addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);
 addModelsCommand(program);
+addServeCommand(program);
 addDoctorCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.

@@ -3,6 +3,11 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** Input past a stated limit. The API answers 413. */
+export class LimitError extends InputError {
+  override name = 'LimitError';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -10,6 +10,8 @@ import { statusSchema } from './status.js';
 export const serverLimits = {
   fileBytes: 500_000_000,
   memoryBytes: 50_000_000,
+  /** The memory that reading or writing one file may take. */
+  readingBytes: 1_500_000_000,
   bodyBytes: 4_000_000,
   rows: 5_000_000,
   rowBytes: 100_000,

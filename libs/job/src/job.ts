@@ -35,7 +35,6 @@ export const jobSchema = z.object({
   created: z.iso.datetime(),
   input: fileSchema,
   memory: fileSchema.optional(),
-  maxRowBytes: z.int().optional(),
   settings: settingsSchema,
   /** Counts the changes to this record, the last of which was at `updated`. */
   revision: z.int(),

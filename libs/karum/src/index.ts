@@ -4,7 +4,7 @@ export { type SelectOptions, type Selection, type Utility } from '#mbr';
 export { evaluate as score, type EvaluateOptions as ScoreOptions, type Evaluation as Score } from '#metrics';
 export type { Progress } from '#pipeline';
 export type { RecipeInput } from '#search';
-export { type EngineChoice, generatorOpener } from './engine.js';
+export { type EngineChoice, engineChoiceSchema, generatorOpener } from './engine.js';
 export { readRecipe, type TranslateOptions } from './options.js';
 export { select } from './select.js';
 export { translate, type Translated } from './translate.js';

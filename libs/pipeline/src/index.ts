@@ -1,13 +1,15 @@
 export { activeJobs, sweepDeleted } from './jobs/active.js';
 export { cancelJob, deleteJob, failJob, JobStateError, reselectJob, retryJob } from './jobs/control.js';
-export { isTexts, type JobInput } from './jobs/files.js';
+export { IncomingFile, isTexts, type JobInput, overSize } from './jobs/files.js';
+export type { Limits } from './jobs/limits.js';
+export { deleteUpload, openUpload, saveUpload, sweepUploads } from './jobs/uploads.js';
 export { checkPrompt, type ChosenModel, resolveSettings } from './jobs/settings.js';
 export { getJob, jobStatus, listJobs } from './jobs/status.js';
 export { type Submission, submitJob } from './jobs/submit.js';
 export { checkShape, openResults, type OutputShape } from './results/records.js';
-export { readRows, type RowRange } from './results/rows.js';
+export { readPage, readRows, type RowRange } from './results/rows.js';
 export { type Progress, runJob } from './runner/run-job.js';
-export type { OpenGenerator } from './runner/runner.js';
+export { modelKey, type OpenGenerator } from './runner/runner.js';
 export { serveJobs } from './runner/serve-jobs.js';
 export { splitRow } from './stages/segments.js';
 export { UnknownJobError } from './storage/stored-job.js';

@@ -1,10 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { TranslateFlags } from '../translate/run.js';
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
-  return Number(text);
-}
+import { wholeNumber } from '../whole-number.js';
 
 export function addTranslateCommand(program: Command): void {
   program

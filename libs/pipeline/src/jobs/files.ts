@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Input, openPairs, openRows, type Pair, type Row, type Rows, readBytes, sourceOf } from '#corpus';
-import { InputError } from '#errors';
+import { InputError, LimitError } from '#errors';
 import type { JobFile, Settings } from '#job';
 
 /** A file that can be read more than once, so not a pipe; or the texts themselves. */
@@ -16,9 +16,12 @@ export function openInput(
   return openPairs(input, { ...options, translationColumn: referenceColumn });
 }
 
+export const overSize = (name: string, maxBytes: number) =>
+  new LimitError(`${name} is over the limit of ${maxBytes} bytes. Divide it.`);
+
 /** A user's file on its way into a job. The job keeps it unzipped, so that zipping it changes no identity. */
 export class IncomingFile {
-  private readonly name: string;
+  readonly name: string;
   private seen?: JobFile;
 
   constructor(
@@ -43,7 +46,7 @@ export class IncomingFile {
       : readBytes(input);
     for await (const chunk of chunks) {
       bytes += chunk.length;
-      if (bytes > maxBytes) throw new InputError(`${name} is over the limit of ${maxBytes} bytes. Divide it.`);
+      if (bytes > maxBytes) throw overSize(name, maxBytes);
       hash.update(chunk);
       yield chunk;
     }

@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '#errors';
+import { serverLimits } from '#job';
 import { fileOf, freshStore, gate, largeModel, lines, outputOf, rowsOf, run } from '../../../../test/support/jobs.js';
 import { submit, translated, untilAborted } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
@@ -55,7 +56,7 @@ describe('submitting', () => {
       () => [fileOf('a.csv', 'id,text\n1,a\n'), { options: { textColumn: 'body' } }],
       /no column "body"/,
     ],
-    ['a file over the limit', () => [['a'.repeat(99)], { limits: { fileBytes: 50, rowBytes: 50 } }], /limit of 50/],
+    ['a file over the limit', () => [['a'.repeat(99)], { limits: { ...serverLimits, fileBytes: 50 } }], /limit of 50/],
     ['no model and no memory', () => [['a'], { models: [] }], /nothing to translate with/],
     ['a model with no prompt', () => [['a'], { models: [{ ...largeModel(), manifest: {} }] }], /--prefix/],
   ])('refuses %s and stores nothing', async (_, args, message) => {
@@ -66,9 +67,12 @@ describe('submitting', () => {
 
   it('fails a job with a late fault in its input before any model runs', async () => {
     const store = await freshStore();
-    const id = await submit(store, [...lines(600), 'a'.repeat(99)], { limits: { fileBytes: 1e6, rowBytes: 50 } });
+    const id = await submit(store, fileOf('in.jsonl', `${'{"text":"a"}\n'.repeat(20_000)}{}\n`));
     await expect(run(store, id, unused)).rejects.toThrow(InputError);
-    expect(await jobStatus(store, id)).toMatchObject({ state: 'failed', error: expect.stringContaining('row 601') });
+    expect(await jobStatus(store, id)).toMatchObject({
+      state: 'failed',
+      error: expect.stringContaining('record 20001'),
+    });
   });
 });
 

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Job, JobStatus } from '#job';
 import type { Store } from '#store';
+import { rowsBefore } from '../results/rows.js';
 import { findReadableJob, openJob, type ShardName, type StoredJob } from '../storage/stored-job.js';
 import { type Survey, survey, unreduced } from '../storage/survey.js';
 
@@ -66,11 +67,10 @@ async function progressOf(stored: StoredJob, found: Survey) {
   const near = await Promise.all(open.slice(0, windowsLookedAt).map((window) => unreduced(stored, window)));
   const far = open.slice(windowsLookedAt).map((window) => stored.shardsOf(window));
   const { segments } = workOf(stored, allShards(stored));
-  const rowsBefore = (end?: number) => stored.windows.slice(0, end).reduce((sum, { rows }) => sum + rows, 0);
   return {
     ...(await generation(stored, found)),
     reduced: { done: segments - workOf(stored, [...near, ...far].flat()).segments, total: segments },
-    rows: { done: rowsBefore(open[0]), total: rowsBefore() },
+    rows: { done: rowsBefore(stored, open[0]), total: rowsBefore(stored) },
   };
 }
 

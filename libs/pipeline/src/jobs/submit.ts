@@ -9,6 +9,7 @@ import { Slot } from '../storage/slot.js';
 import { digestOf, findJob, jobFolder, tombstoneKey } from '../storage/stored-job.js';
 import { JobStateError } from './control.js';
 import { IncomingFile, isTexts, type JobInput, openInput } from './files.js';
+import { checkRecipe, checkRows, type Limits } from './limits.js';
 import { markActive, revise, saveJob } from './active.js';
 
 export interface Submission {
@@ -20,8 +21,8 @@ export interface Submission {
   priority?: number;
   /** A repeat with the same key changes nothing, not even a job cancelled since. Other content is refused. */
   idempotencyKey?: string;
-  /** A file is measured unzipped, and refused at once. A row is refused when the job is planned. */
-  limits?: { fileBytes: number; rowBytes: number };
+  /** A file is measured unzipped. */
+  limits?: Limits;
   /** The submitter runs the job itself, so no service is to take it up. */
   attended?: boolean;
 }
@@ -47,11 +48,13 @@ async function freeId(store: Store, identity: string): Promise<string> {
 }
 
 /** Refuses what can be seen to be wrong from the files' first lines. */
-async function check({ input, memory, settings, priority }: Submission): Promise<void> {
+async function check({ input, memory, settings, priority, limits }: Submission): Promise<void> {
   if (settings.models.length === 0 && memory === undefined) {
     throw new InputError('There is nothing to translate with. Give a model, or a memory of pairs.');
   }
   parseInput(prioritySchema.optional(), priority, 'priority');
+  // With limits, `checkRows` reads the files whole.
+  if (limits) return checkRecipe(settings, limits);
   if (!isTexts(input)) await (await openInput(input, settings.columns)).close();
   if (memory !== undefined) await (await openPairs(memory)).close();
 }
@@ -65,7 +68,7 @@ export async function submitJob(store: Store, submission: Submission): Promise<{
   await check(submission);
   const inputFile = new IncomingFile(submission.input, limits?.fileBytes);
   const memoryFile =
-    submission.memory === undefined ? undefined : new IncomingFile(submission.memory, limits?.fileBytes);
+    submission.memory === undefined ? undefined : new IncomingFile(submission.memory, limits?.memoryBytes);
   const [input, memory] = await Promise.all([inputFile.describe(), memoryFile?.describe()]);
   const identity = identityOf(settings, [input, memory]);
   const id = await freeId(store, identity);
@@ -78,10 +81,11 @@ export async function submitJob(store: Store, submission: Submission): Promise<{
   }
   if (earlier?.job === id && known) return { job: known, created: false };
 
+  if (limits && !known) await checkRows(submission.input, submission.memory, settings, limits);
+
   const submitted = {
     name: submission.name ?? known?.name ?? basename(input.name),
     priority: submission.priority ?? known?.priority ?? 0,
-    maxRowBytes: limits?.rowBytes,
     input,
     memory,
     settings,

@@ -2,6 +2,7 @@ import { type Format, keepColumns, type Layout } from '#corpus';
 import { InputError } from '#errors';
 import type { ResultRow, Segment } from '#job';
 import type { Store } from '#store';
+import { JobStateError } from '../jobs/control.js';
 import { openJob, type StoredJob } from '../storage/stored-job.js';
 import { rowsOf } from './rows.js';
 
@@ -44,16 +45,22 @@ export interface OutputShape {
   format: Format;
   /** Keeps this many of each segment's candidates; in a table or a text file each is then a row. */
   nBest?: number;
+  /** When false, a job that is not done is refused. */
+  partial?: boolean;
 }
 
 /** Small batches keep the encoded text of rows with all their candidates small. */
 const rowsInBatch = 256;
 
 /** The rows that are ready, as `writeRecords` and `encodeRecords` of `#corpus` take them. */
-export async function openResults(store: Store, id: string, { format, nBest }: OutputShape) {
+export async function openResults(store: Store, id: string, { format, nBest, partial = true }: OutputShape) {
   checkShape({ format, nBest });
   const stored = await openJob(store, id);
-  const failed = (await stored.report().find())?.flags.failed !== 0;
+  const report = await stored.report().find();
+  if (!report && !partial) {
+    throw new JobStateError(`Job ${id} is not done. Wait for it, or ask for partial results: the rows that are ready.`);
+  }
+  const failed = report?.flags.failed !== 0;
   const { kept, recordOf } = recordsFor(stored);
   let shape: Shape = {
     columns: ['id', 'translation', 'confidence', 'flags', ...(failed ? ['error'] : []), ...kept],

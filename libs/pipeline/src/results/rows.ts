@@ -1,4 +1,4 @@
-import type { ResultRow } from '#job';
+import type { ResultRow, RowPage } from '#job';
 import type { Store } from '#store';
 import type { Summary } from '../storage/schemas.js';
 import { openJob, type StoredJob } from '../storage/stored-job.js';
@@ -24,6 +24,10 @@ async function resultRows(stored: StoredJob, window: number, rows: Summary[], wi
   }));
 }
 
+/** The rows before a window or, without one, in all. */
+export const rowsBefore = ({ windows }: StoredJob, end?: number): number =>
+  windows.slice(0, end).reduce((sum, { rows }) => sum + rows, 0);
+
 /** Every reader of results comes through here. */
 export async function* rowsOf(stored: StoredJob, range: RowRange): AsyncGenerator<ResultRow[]> {
   const { offset = 0, limit = Infinity, candidates = false } = range;
@@ -42,4 +46,13 @@ export async function* rowsOf(stored: StoredJob, range: RowRange): AsyncGenerato
 /** The rows that are ready, in order and a window at a time. Only the windows in the range are read. */
 export async function* readRows(store: Store, id: string, range: RowRange = {}): AsyncGenerator<ResultRow[]> {
   yield* rowsOf(await openJob(store, id), range);
+}
+
+/** Some rows, with how many can be read and how many there will be. */
+export async function readPage(store: Store, id: string, range: RowRange): Promise<RowPage> {
+  const stored = await openJob(store, id);
+  const [firstOpen] = await openWindows(stored);
+  const rows: ResultRow[][] = [];
+  for await (const batch of rowsOf(stored, range)) rows.push(batch);
+  return { ready: rowsBefore(stored, firstOpen), total: rowsBefore(stored), rows: rows.flat() };
 }

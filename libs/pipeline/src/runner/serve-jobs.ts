@@ -1,8 +1,11 @@
+import type { Job } from '#job';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '#errors';
 import { type Store, StoreError } from '#store';
 import { activeJobs, sweepDeleted } from '../jobs/active.js';
 import { failJob } from '../jobs/control.js';
+import { findJob } from '../storage/stored-job.js';
+import { runTask } from '../tasks/run.js';
 import { type OpenGenerator, Runner } from './runner.js';
 
 export interface ServeOptions {
@@ -14,38 +17,68 @@ export interface ServeOptions {
 
 const idleMilliseconds = 200;
 
-/** The highest priority, and then the smallest input: a small job passes a large one, and models are not swapped to and fro. */
-async function mostUrgent(store: Store): Promise<string | undefined> {
-  const jobs = await activeJobs(store);
-  return jobs.sort((a, b) => b.priority - a.priority || a.input.bytes - b.input.bytes)[0]?.id;
-}
+/** A small job passes a large one, and models are not swapped to and fro. */
+const byUrgency = (a: Job, b: Job) => b.priority - a.priority || a.input.bytes - b.input.bytes;
 
 /** Runs every active job of a store in this process, and those submitted later, until `signal` aborts. */
 export async function serveJobs(store: Store, { openGenerator, signal, onError }: ServeOptions): Promise<void> {
   const runner = new Runner(store, openGenerator);
+  const planning = new Map<string, { job: Job; ended: Promise<void> }>();
+
+  async function fail(id: string, error: unknown): Promise<void> {
+    if (signal.aborted || error instanceof StoreError) throw error;
+    onError?.(error, id);
+    await failJob(store, id, messageOf(error));
+  }
+  function waitOut(error: unknown): void {
+    if (!signal.aborted) onError?.(error);
+  }
+
+  /** Plans run beside all else, and one waits only for those of more urgent jobs. */
+  function startPlan(job: Job): void {
+    if (planning.has(job.id) || [...planning.values()].some((other) => byUrgency(other.job, job) <= 0)) return;
+    const ended = runTask(store, { stage: 'plan', job: job.id }, { signal })
+      .catch((error: unknown) => fail(job.id, error))
+      .then(() => {}, waitOut)
+      .finally(() => planning.delete(job.id));
+    planning.set(job.id, { job, ended });
+  }
+
+  /** The most urgent job that is planned, unless a more urgent one is planned within a moment. */
+  async function choose(): Promise<string | undefined> {
+    const isPlanned = async ({ id }: Job) => (await findJob(store, id))?.plan !== undefined;
+    for (const job of (await activeJobs(store)).sort(byUrgency)) {
+      if (await isPlanned(job)) return job.id;
+      if (planning.has(job.id)) continue;
+      startPlan(job);
+      if (!planning.has(job.id)) continue;
+      await Promise.race([planning.get(job.id)!.ended, setTimeout(idleMilliseconds)]);
+      if (await isPlanned(job)) return job.id;
+    }
+    return undefined;
+  }
 
   async function serve(id: string): Promise<boolean> {
     try {
-      return await runner.runBatch(id, { signal }, async () => (await mostUrgent(store)) !== id);
+      return await runner.runBatch(id, { signal }, async () => (await choose()) !== id);
     } catch (error) {
-      if (signal.aborted || error instanceof StoreError) throw error;
-      onError?.(error, id);
-      await failJob(store, id, messageOf(error));
+      await fail(id, error);
       // The fault may be the model's, so the next job gets a fresh one.
       await runner.unload();
       return true;
     }
   }
 
-  await sweepDeleted(store).catch((error: unknown) => onError?.(error));
+  await sweepDeleted(store).catch(waitOut);
   while (!signal.aborted) {
     try {
-      const id = await mostUrgent(store);
+      const id = await choose();
       if (id !== undefined && (await serve(id))) continue;
     } catch (error) {
-      if (!signal.aborted) onError?.(error);
+      waitOut(error);
     }
     await setTimeout(idleMilliseconds);
   }
+  await Promise.all([...planning.values()].map(({ ended }) => ended));
   await runner.unload();
 }

@@ -1,0 +1,59 @@
+// Where the server keeps its models and jobs is the operator's business.
+import { basename, isAbsolute } from 'node:path';
+import type { JobFile, JobStatus, PinnedModel, Settings } from '#job';
+import { cacheFolder, isS3 } from '#store';
+
+const isPlace = (id: string) => isAbsolute(id) || isS3(id);
+/** A job that the command line put in the same store names its model and files by their paths. */
+const lastPart = (name: string) => (isPlace(name) ? basename(name) : name);
+
+function hideSecrets(message: string): string {
+  const secrets = Object.entries(process.env).filter(
+    ([name, value]) => value && /^(KARUM|AWS|HF)_.*(TOKEN|KEY)/.test(name),
+  );
+  return secrets
+    .reduce((rest, [, secret]) => rest.replaceAll(secret!, '***'), message)
+    .replace(/\b(https?|rediss?):\/\/\S+/g, '…');
+}
+
+/** `places` may be S3 addresses or hold spaces, which the pattern of a path would miss. */
+export function redact(message: string, places: (string | undefined)[]): string {
+  return [...places, cacheFolder()]
+    .filter((place) => place !== undefined && isPlace(place) && place.length > 1)
+    .reduce<string>((rest, place) => rest.replaceAll(place!, '…'), hideSecrets(message))
+    .replace(/(?<=^|[\s'"(=]|file:\/\/)(\/[^\s/'"]+)+(?=\/)/g, '…');
+}
+
+function shownModel({ name, id, adapter, ...pinned }: PinnedModel): PinnedModel {
+  return {
+    name: lastPart(name),
+    id: isPlace(id) ? lastPart(name) : id,
+    ...pinned,
+    adapter: adapter && { ...adapter, id: isPlace(adapter.id) ? 'adapter' : adapter.id },
+  };
+}
+
+const shownFile = (file: JobFile) => ({ ...file, name: basename(file.name) });
+
+export function redactStatus(status: JobStatus, store: string): JobStatus {
+  const { error, generated, report } = status;
+  const { models } = status.settings;
+  const places = [store, ...models.flatMap(({ pinned }) => [pinned.adapter?.id, pinned.id])];
+  const settings: Settings = {
+    ...status.settings,
+    models: models.map((model) => ({ ...model, pinned: shownModel(model.pinned) })),
+  };
+  return {
+    ...status,
+    error: error && redact(error, places),
+    generated: generated.map((count) => ({ ...count, model: lastPart(count.model) })),
+    settings,
+    report: report && {
+      ...report,
+      settings,
+      input: shownFile(report.input),
+      memory: report.memory && shownFile(report.memory),
+      failures: report.failures.map((failure) => ({ ...failure, error: redact(failure.error, places) })),
+    },
+  };
+}

@@ -1,0 +1,7 @@
+/** Whatever runs the jobs: the cluster's queues, or a process on this machine. */
+export abstract class Dispatch {
+  /** Called after any change to a job. */
+  abstract dispatch(job: string): void;
+  /** Undefined when it cannot be known. */
+  abstract workers(model: string): Promise<number | undefined>;
+}

@@ -1,0 +1,63 @@
+import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { Request, Response } from 'express';
+import { messageOf } from '#errors';
+import { type Fault, serverLimits } from '#job';
+import type { Log } from '../../service/src/index.js';
+import { redact } from './access/redact.js';
+
+/** By name, since an error from a helper process has lost its class. */
+const statuses: Record<string, number> = {
+  InputError: 400,
+  UnknownJobError: 404,
+  JobStateError: 409,
+  LimitError: 413,
+  ModelError: 500,
+};
+
+const maxMessageLength = 2000;
+/** Time for a client that is still sending to read the refusal. */
+const lingerMilliseconds = 5000;
+
+function faultOf(error: unknown): Fault {
+  const message = messageOf(error);
+  if (error instanceof HttpException) return { statusCode: error.getStatus(), message };
+  // Express and its body parser give their errors a `status`.
+  const { name = '', status = 500 } = (error ?? {}) as { name?: string; status?: number };
+  if (name in statuses) return { statusCode: statuses[name], message };
+  if (name === 'StoreError') return { statusCode: 503, message: 'The server cannot reach its store. Try again later.' };
+  if (status === 413) {
+    return {
+      statusCode: 413,
+      message: `The body is over the limit of ${serverLimits.bodyBytes} bytes. Upload the texts as a file.`,
+    };
+  }
+  return status < 500
+    ? { statusCode: status, message }
+    : { statusCode: 500, message: 'The server failed. Its log says why.' };
+}
+
+/** Answers every error as `{statusCode, message}`. */
+export class FaultFilter implements ExceptionFilter {
+  constructor(
+    private readonly log: Log,
+    private readonly store: string,
+  ) {}
+
+  catch(err: unknown, host: ArgumentsHost): void {
+    const request = host.switchToHttp().getRequest<Request>();
+    const response = host.switchToHttp().getResponse<Response>();
+    if (response.closed) return;
+    const { statusCode, message } = faultOf(err);
+    const isHttp = err instanceof HttpException;
+    if (statusCode >= 500 && !isHttp) this.log.error({ err, job: request.params?.id }, 'request failed');
+    // Breaking the connection is the only way left to say that a download is not whole.
+    if (response.headersSent) return void response.destroy();
+    if (!request.complete) {
+      request.unpipe().resume();
+      setTimeout(() => request.complete || request.destroy(), lingerMilliseconds).unref();
+    }
+    const shown = (isHttp ? message : redact(message, [this.store])).slice(0, maxMessageLength);
+    const details = isHttp && statusCode === 503 ? (err.getResponse() as object) : {};
+    response.status(statusCode).json({ statusCode, message: shown, ...details });
+  }
+}

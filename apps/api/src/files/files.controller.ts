@@ -1,0 +1,34 @@
+import { Controller, Delete, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiOperation } from '@nestjs/swagger';
+import type { Request } from 'express';
+import { type Upload, uploadIdSchema, uploadQuerySchema, uploadSchema } from '#job';
+import { deleteUpload, overSize, saveUpload } from '#pipeline';
+import { Gives } from '../openapi.js';
+import { ApiSettings } from '../settings.js';
+import { fileIn } from './body.js';
+
+@Controller('v1/files')
+export class FilesController {
+  constructor(private readonly settings: ApiSettings) {}
+
+  @Post()
+  @Gives('Upload a file, as the body or in a multipart form. It is kept for a day', uploadSchema, 201)
+  @ApiConsumes('application/octet-stream')
+  @ApiBody({ schema: { type: 'string', format: 'binary' } })
+  async upload(
+    @Query({ schema: uploadQuerySchema }) query: { name?: string },
+    @Req() request: Request,
+  ): Promise<Upload> {
+    const { store, limits } = this.settings;
+    if (Number(request.headers['content-length']) > limits.fileBytes) throw overSize('The upload', limits.fileBytes);
+    const { name, bytes } = await fileIn(request);
+    return saveUpload(store, query.name ?? name, bytes, limits.fileBytes);
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Delete an upload. Jobs keep their own copies' })
+  delete(@Param('id', { schema: uploadIdSchema }) id: string): Promise<void> {
+    return deleteUpload(this.settings.store, id);
+  }
+}

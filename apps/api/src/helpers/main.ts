@@ -1,0 +1,65 @@
+// The program of a helper: work that reads or writes whole files, and so may block or run out of memory.
+import { Worker } from 'node:worker_threads';
+import { answerParent } from '#child';
+import { encodeRecords } from '#corpus';
+import { messageOf } from '#errors';
+import { type JobOptions, type ResultsQuery, serverLimits } from '#job';
+import { findServedManifest, type NamedManifest, pinModel } from '#model';
+import { checkPrompt, type ChosenModel, openResults, resolveSettings, type Submission, submitJob } from '#pipeline';
+import { openStore, StoreError } from '#store';
+import { redact } from '../access/redact.js';
+
+export interface Order extends Omit<Submission, 'settings'> {
+  models: string[];
+  options: JobOptions;
+}
+
+/** In a thread of its own, since the main one is busy when it matters. A heap limit would not count buffers. */
+const watchMemory = `setInterval(() => process.memoryUsage.rss() < ${serverLimits.readingBytes} || process.kill(process.pid, 'SIGUSR2'), 50)`;
+
+const store = await openStore();
+let download: AsyncIterator<Buffer>;
+
+/** A served model that cannot be read is the operator's fault, not the request's. */
+async function pin(manifest: NamedManifest): Promise<ChosenModel> {
+  try {
+    return { manifest, pinned: await pinModel(manifest) };
+  } catch (error) {
+    if (error instanceof StoreError) throw error;
+    const reason = redact(messageOf(error), [manifest.adapter, manifest.id]);
+    throw Object.assign(new Error(`The server cannot read its model ${manifest.name}: ${reason}`), {
+      name: 'ModelError',
+    });
+  }
+}
+
+/** An error crosses as a value, which keeps the name that decides its status. */
+function settled<Argument, Value>(work: (argument: Argument) => Promise<Value>) {
+  return (argument: Argument) =>
+    work(argument).then(
+      (value) => ({ value }),
+      (error: Error) => ({ error: { name: error.name, message: messageOf(error), stack: error.stack } }),
+    );
+}
+
+const methods = {
+  submit: settled(async ({ models, options, ...submission }: Order) => {
+    const manifests = models.map(findServedManifest);
+    for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
+    const settings = resolveSettings(options, await Promise.all(manifests.map(pin)));
+    return submitJob(store, { ...submission, settings });
+  }),
+
+  openDownload: settled(async ({ id, ...shape }: ResultsQuery & { id: string }) => {
+    const { batches, layout } = await openResults(store, id, shape);
+    download = encodeRecords(batches, shape.format, layout)[Symbol.asyncIterator]();
+  }),
+
+  /** Undefined at the end. */
+  readDownload: settled(async (): Promise<Buffer | undefined> => (await download.next()).value),
+};
+
+export type HelperMethods = typeof methods;
+
+new Worker(watchMemory, { eval: true });
+answerParent(methods);

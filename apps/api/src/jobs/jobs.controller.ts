@@ -1,0 +1,106 @@
+import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiHeader, ApiOperation } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type ListQuery, listQuerySchema } from '#job';
+import { selectRequestSchema, type ServedStatus, servedStatusSchema } from '#job';
+import type { Utility } from '#mbr';
+import { cancelJob, deleteJob, listJobs, openUpload, reselectJob, retryJob } from '#pipeline';
+import { Dispatch } from '../dispatch.js';
+import { HelperPool } from '../helpers/pool.js';
+import type { Order } from '../helpers/main.js';
+import { Gives } from '../openapi.js';
+import { ApiSettings } from '../settings.js';
+import { allowedObject } from './objects.js';
+import { Statuses } from './statuses.js';
+
+@Controller('v1/jobs')
+export class JobsController {
+  constructor(
+    private readonly settings: ApiSettings,
+    private readonly dispatch: Dispatch,
+    private readonly statuses: Statuses,
+    private readonly helpers: HelperPool,
+  ) {}
+
+  @Post()
+  @Gives('Submit a job: 201 if it is new, 200 if it was there already', servedStatusSchema, 201, 200)
+  @ApiHeader({ name: 'idempotency-key', required: false })
+  async submit(
+    @Body({ schema: jobRequestSchema }) request: JobRequest,
+    @Headers('idempotency-key') idempotencyKey: string | undefined,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<ServedStatus> {
+    const { job, created } = await this.helpers.submit({ ...(await this.orderOf(request)), idempotencyKey });
+    response.status(created ? 201 : 200).location(`/v1/jobs/${job.id}`);
+    return this.changed(job);
+  }
+
+  @Get()
+  @Gives('List jobs, newest first', jobListSchema)
+  async list(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<JobList> {
+    const { total, jobs } = await listJobs(this.settings.store, query);
+    return { total, jobs: await Promise.all(jobs.map((status) => this.statuses.shown(status))) };
+  }
+
+  @Get(':id')
+  @Gives("A job's progress and, once it is done, its report", servedStatusSchema)
+  status(@Param('id') id: string): Promise<ServedStatus> {
+    return this.statuses.of(id);
+  }
+
+  @Post(':id/cancel')
+  @Gives('Stop a job, keeping what is done', servedStatusSchema)
+  async cancel(@Param('id') id: string): Promise<ServedStatus> {
+    return this.changed(await cancelJob(this.settings.store, id));
+  }
+
+  @Post(':id/retry')
+  @Gives("Resume a cancelled or failed job, or translate a finished one's failed rows again", servedStatusSchema)
+  async retry(@Param('id') id: string): Promise<ServedStatus> {
+    return this.changed(await retryJob(this.settings.store, id));
+  }
+
+  @Post(':id/select')
+  @Gives("Choose again from a finished job's pools, with another utility", servedStatusSchema)
+  async select(
+    @Param('id') id: string,
+    @Body({ schema: selectRequestSchema }) { utility }: { utility: Utility },
+  ): Promise<ServedStatus> {
+    return this.changed(await reselectJob(this.settings.store, id, utility));
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Delete a job with its input and results' })
+  async delete(@Param('id') id: string): Promise<void> {
+    await deleteJob(this.settings.store, id);
+    this.dispatch.dispatch(id);
+  }
+
+  private changed({ id }: { id: string }): Promise<ServedStatus> {
+    this.dispatch.dispatch(id);
+    return this.statuses.of(id);
+  }
+
+  private async orderOf({
+    file,
+    texts,
+    object,
+    memory,
+    models,
+    name,
+    priority,
+    ...options
+  }: JobRequest): Promise<Order> {
+    const { store, limits, precision, inputPrefixes } = this.settings;
+    return {
+      input: texts ?? (file ? await openUpload(store, file) : allowedObject(object!, inputPrefixes, store.location)),
+      memory: memory && (await openUpload(store, memory)),
+      models,
+      options: { ...options, precision: options.precision ?? precision },
+      name,
+      priority,
+      limits,
+    };
+  }
+}

@@ -1,0 +1,82 @@
+import { setTimeout } from 'node:timers/promises';
+import { Child } from '#child';
+import type { EngineChoice } from '#karum';
+import { activeJobs, failJob } from '#pipeline';
+import type { Store } from '#store';
+import type { Log } from '../../../service/src/index.js';
+import type { Dispatch } from '../dispatch.js';
+import { numberOf, type RunnerMethods } from './protocol.js';
+
+const restartMilliseconds = 500;
+/** Time for running tasks to withdraw. A download or a conversion does not listen, and is safe to cut off. */
+const graceMilliseconds = 3000;
+const deathsInLoading = 3;
+
+/** Stands for the queue, the workers and the reducers on one machine: it keeps one process running the store's jobs. */
+export class LocalRunner implements Dispatch {
+  private readonly child = new Child<RunnerMethods>({
+    entry: new URL('main.js', import.meta.url),
+    name: 'the runner',
+    onOutput: (line) => (line.startsWith('{"level"') ? console.error(line) : this.log.warn({ line }, 'runner output')),
+  });
+  private readonly stop = new AbortController();
+  private running?: Promise<void>;
+  /** Counted only while a model loads. A death in generating is counted in the store, against its shard. */
+  private deaths = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly log: Log,
+    private readonly engine: EngineChoice,
+  ) {}
+
+  /** The runner finds its work in the store. */
+  dispatch(): void {}
+
+  async workers(): Promise<number> {
+    return 1;
+  }
+
+  onApplicationBootstrap(): void {
+    this.running = this.keepRunning();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.stop.abort();
+    await Promise.race([this.running, setTimeout(graceMilliseconds, undefined, { ref: false })]);
+    await this.child.close();
+  }
+
+  private async keepRunning(): Promise<void> {
+    const { signal } = this.stop;
+    while (!signal.aborted) {
+      let loading = 0;
+      const report = (model: number) => {
+        loading = model;
+        if (model === 0) this.deaths = 0;
+      };
+      try {
+        await this.child.call('serve', this.engine, { signal, report });
+      } catch (err) {
+        if (signal.aborted) return;
+        this.log.error({ err }, 'starting the runner again');
+        if (loading) await this.blame(loading).catch((err: unknown) => this.log.warn({ err }, 'could not fail a job'));
+        await setTimeout(restartMilliseconds);
+      }
+    }
+  }
+
+  private async blame(model: number): Promise<void> {
+    if (++this.deaths < deathsInLoading) return;
+    this.deaths = 0;
+    for (const { id, settings } of await activeJobs(this.store)) {
+      const name = settings.models.find((used) => numberOf(used) === model)?.pinned.name;
+      if (name)
+        await failJob(
+          this.store,
+          id,
+          `The process died ${deathsInLoading} times in loading ${name}. It may need more memory.`,
+        );
+    }
+  }
+}
