@@ -1,5 +1,7 @@
 // Each lib may import only those after it.
-const libs = 'karum queue pipeline labels engine model job search mbr metrics text corpus store errors'.split(' ');
+const libs = 'karum queue pipeline labels engine model job search mbr metrics text corpus child store errors'.split(
+  ' ',
+);
 
 const throughIndex = { regex: '(^|/)(libs/|\\.\\./\\w+/src/)', message: 'Enter a lib through its #name.' };
 const noNest = { regex: '^@nestjs/', message: 'Nest stays in apps/ and libs/queue.' };

@@ -3,3 +3,4 @@ export { installCuda } from './devices/cuda.js';
 export { deviceKinds } from './devices/device.js';
 export { selfTest } from './devices/self-test.js';
 export { type EngineOptions, openGenerator } from './open.js';
+export { IsolatedEngine } from './isolated/isolated.js';

@@ -1,4 +1,5 @@
 import type { DynamicModule } from '@nestjs/common';
+import { Consumer, type Work } from './consumer.js';
 import { Dispatcher } from './dispatcher.js';
 import type { QueueContext } from './settings.js';
 
@@ -7,5 +8,10 @@ export class QueueModule {
   static dispatching(context: QueueContext, models: string[]): DynamicModule {
     const providers = [{ provide: Dispatcher, useFactory: () => new Dispatcher(context, models) }];
     return { module: QueueModule, global: true, providers, exports: [Dispatcher] };
+  }
+
+  /** For a worker or a reducer: takes tasks from when the application starts until it shuts down. */
+  static consuming(context: QueueContext, work: Work): DynamicModule {
+    return { module: QueueModule, providers: [{ provide: Consumer, useFactory: () => new Consumer(context, work) }] };
   }
 }

@@ -5,6 +5,10 @@ import { runTask, type TaskContext } from '../tasks/run.js';
 
 export type OpenGenerator = (model: JobModel, settings: Settings) => Promise<Generator>;
 
+/** Equal for jobs that can share a loaded model. */
+export const modelKey = ({ pinned }: JobModel, { precision }: Settings): string =>
+  [pinned.digest, pinned.adapter?.digest, precision].join();
+
 /** Two calls are in flight, so that the second fills the cores while the first one drains. */
 const lanes = 2;
 const tasksInBatch = 512;
@@ -65,7 +69,7 @@ export class Runner {
 
   /** A batch has one model, so nothing is in flight on the one that this replaces. */
   private readonly generatorFor: OpenGenerator = (model, settings) => {
-    const key = [model.pinned.digest, model.pinned.adapter?.digest, settings.precision].join();
+    const key = modelKey(model, settings);
     if (this.loaded?.key !== key)
       this.loaded = { key, generator: this.unload().then(() => this.open(model, settings)) };
     return this.loaded.generator;

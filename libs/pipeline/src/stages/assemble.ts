@@ -5,7 +5,7 @@ import { recordsFor } from '../results/records.js';
 import type { Choice, PlannedRow, Summary } from '../storage/schemas.js';
 import type { StoredJob } from '../storage/stored-job.js';
 import { roundConfidence } from './choose.js';
-import { Clock } from './clock.js';
+import { Clock, type Watch } from './clock.js';
 
 const failuresInReport = 20;
 
@@ -50,8 +50,8 @@ function summarise(row: PlannedRow, shards: { choices: Choice[] }[], settings: S
 }
 
 /** Joins a window's segments into rows, without their candidates. From then on the rows can be read. */
-export async function assembleWindow(stored: StoredJob, window: number, signal: AbortSignal): Promise<void> {
-  const clock = new Clock(signal);
+export async function assembleWindow(stored: StoredJob, window: number, watch: Watch): Promise<void> {
+  const clock = new Clock(watch);
   const [planned, results] = await Promise.all([
     stored.plannedWindow(window).read(),
     Promise.all(stored.shardsOf(window).map((shard) => stored.result(shard).read())),
@@ -68,9 +68,9 @@ export async function assembleWindow(stored: StoredJob, window: number, signal: 
 }
 
 /** Streams the windows into the job's output file, then writes the report, which marks the job as done. */
-export async function assembleJob(stored: StoredJob, signal: AbortSignal): Promise<void> {
+export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void> {
   const { id, input, memory, settings, utility } = stored.job;
-  const clock = new Clock(signal);
+  const clock = new Clock(watch);
   const flags = { empty: 0, cut: 0, looping: 0, retrieved: 0, failed: 0 };
   const counts = { rows: 0, segments: 0, flags, failures: [] as Report['failures'] };
   const seconds = { plan: stored.plan!.seconds, generate: 0, reduce: 0 };

@@ -1,11 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
 
+export interface Watch {
+  signal: AbortSignal;
+  /** Called often for as long as the work moves, so that a service can tell slow from stuck. */
+  onProgress?: () => void;
+}
+
 /** Times a stage, and lets its long loops share the thread with requests, lock renewals and the engine. */
 export class Clock {
   private readonly started = performance.now();
   private lastPause = this.started;
 
-  constructor(private readonly signal: AbortSignal) {}
+  constructor(private readonly watch: Watch) {}
 
   get seconds(): number {
     return Math.round(performance.now() - this.started) / 1000;
@@ -17,7 +23,8 @@ export class Clock {
 
   async pause(): Promise<void> {
     await setImmediate();
-    this.signal.throwIfAborted();
+    this.watch.signal.throwIfAborted();
+    this.watch.onProgress?.();
     this.lastPause = performance.now();
   }
 }

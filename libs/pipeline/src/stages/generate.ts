@@ -2,11 +2,10 @@ import type { Generator, JobModel, Outcome, Settings } from '#job';
 import { presets } from '#text';
 import { checkVersions } from '../jobs/settings.js';
 import { type ShardName, shardName, type StoredJob } from '../storage/stored-job.js';
-import { Clock } from './clock.js';
+import { Clock, type Watch } from './clock.js';
 import { CrashLog, generateIsolating } from './isolate.js';
 
-export interface StageContext {
-  signal: AbortSignal;
+export interface StageContext extends Watch {
   /** Gives the loaded model, the same object for as long as it stays loaded. Called only if there is work for it. */
   generator?: (model: JobModel, settings: Settings) => Promise<Generator>;
   /** Called once for each segment that is translated, with its size. */
@@ -27,6 +26,7 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
 
   const unreported = new Set(segments.keys());
   const report = (index: number) => {
+    context.onProgress?.();
     if (unreported.delete(index)) context.onSegment?.(Buffer.byteLength(segments[index]));
   };
   const request = {
@@ -39,7 +39,7 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
   };
   const generator = await context.generator(model, settings);
   const log = new CrashLog(stored.store, `${stored.folder}/crashes`, `${shardName(task)}.${task.model}.${attempt}`);
-  const clock = new Clock(context.signal);
+  const clock = new Clock(context);
   const fresh = await generateIsolating(generator, request, log);
   context.signal.throwIfAborted();
   wanted.forEach((index, i) => (outcomes[index] = storable(fresh[i])));

@@ -111,10 +111,13 @@ async function rowByRow(generator: Generator, request: GenerateRequest, log: Cra
 export async function generateIsolating(generator: Generator, request: GenerateRequest, log: CrashLog) {
   const turns = turnsOf.get(generator) ?? new Turns();
   turnsOf.set(generator, turns);
-  if (log.count(await log.names(), 'shard') >= crashLimit) return turns.alone(() => rowByRow(generator, request, log));
-  const outcomes = await turns.shared(() => log.marking('shard', () => generator.generate(request).catch(() => {})));
-  if (outcomes) return outcomes;
-  request.signal?.throwIfAborted();
+  const crashes = log.count(await log.names(), 'shard');
+  if (crashes >= crashLimit) return turns.alone(() => rowByRow(generator, request, log));
+  if (crashes === 0) {
+    const outcomes = await turns.shared(() => log.marking('shard', () => generator.generate(request).catch(() => {})));
+    if (outcomes) return outcomes;
+    request.signal?.throwIfAborted();
+  }
   // Bisecting starts with the whole shard, so a passing fault changes no batch and therefore no byte.
   return turns.alone(() => log.marking('shard', () => bisect(generator, request)));
 }

@@ -6,9 +6,9 @@ import type { StageContext } from './generate.js';
 import { memoryOf } from './memory.js';
 
 /** Chooses a translation for each segment of a shard, across every model's pool. */
-export async function reduce(stored: StoredJob, shard: ShardName, { signal, onSegment }: StageContext): Promise<void> {
+export async function reduce(stored: StoredJob, shard: ShardName, context: StageContext): Promise<void> {
   const { job } = stored;
-  const clock = new Clock(signal);
+  const clock = new Clock(context);
   const [{ segments }, pools] = await Promise.all([
     stored.shard(shard).read(),
     Promise.all(job.settings.models.map((_, model) => stored.pool(shard, model).read())),
@@ -18,7 +18,7 @@ export async function reduce(stored: StoredJob, shard: ShardName, { signal, onSe
     const outcomes = pools.map((pool) => pool.outcomes[index]);
     choices.push(await choose(job, segment, outcomes, () => memoryOf(stored)));
     // With no model, retrieving is what translates.
-    if (pools.length === 0) onSegment?.(Buffer.byteLength(segment));
+    if (pools.length === 0) context.onSegment?.(Buffer.byteLength(segment));
     if (clock.needsPause) await clock.pause();
   }
   const generate = pools.reduce((sum, pool) => sum + pool.seconds, 0);

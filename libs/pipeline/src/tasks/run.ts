@@ -15,15 +15,14 @@ const watchMilliseconds = 1000;
 
 /** A task's output, and the work that writes it. */
 function stageOf(stored: StoredJob, task: Task, context: StageContext) {
-  const { signal } = context;
-  if (task.stage === 'plan') return { output: stored.planSlot(), run: () => plan(stored, signal) };
+  if (task.stage === 'plan') return { output: stored.planSlot(), run: () => plan(stored, context) };
   if (task.stage === 'generate') {
     return { output: stored.pool(task, task.model), run: () => generate(stored, task, context) };
   }
   if (task.stage === 'reduce') return { output: stored.result(task), run: () => reduce(stored, task, context) };
   const { window } = task;
-  if (window === undefined) return { output: stored.report(), run: () => assembleJob(stored, signal) };
-  return { output: stored.assembledWindow(window), run: () => assembleWindow(stored, window, signal) };
+  if (window === undefined) return { output: stored.report(), run: () => assembleJob(stored, context) };
+  return { output: stored.assembledWindow(window), run: () => assembleWindow(stored, window, context) };
 }
 
 /** Aborts when the job is cancelled, fails or is deleted. While the store cannot be reached, the work goes on. */

@@ -1,0 +1,15 @@
+// The program of the reducer's child.
+import { answerParent, type Call } from '#child';
+import type { Task } from '#job';
+import { runTask } from '#pipeline';
+import { openStore } from '#store';
+
+const store = openStore();
+const methods = {
+  run: async (task: Task, { signal, report }: Required<Call>) =>
+    runTask(await store, task, { signal, onProgress: () => report(0) }),
+};
+
+export type StageMethods = typeof methods;
+
+answerParent(methods);

@@ -1,0 +1,22 @@
+import { IsolatedEngine } from '#engine';
+import { type Address, createService, type RunningService } from '../../service/src/index.js';
+import { type Models, servedModels, serveModels } from './serve.js';
+
+export interface WorkerOptions extends Address {
+  device?: Parameters<IsolatedEngine['resolveDevice']>[0];
+  threads?: number;
+}
+
+/** Takes no shard unless the device is there and passes its self-test. */
+export async function startWorker({ device = 'auto', threads, ...address }: WorkerOptions): Promise<RunningService> {
+  const service = createService('worker');
+  const names = servedModels();
+  const engine = new IsolatedEngine((line) => service.log.warn({ line }, "output of the model's process"));
+  const { description } = await engine.resolveDevice(device);
+  service.log.info({ device: description, models: names }, 'device ready');
+  const models: Models = {
+    open: ({ pinned }, { precision }) => engine.openGenerator({ model: pinned, device, precision, threads }),
+    close: () => engine.close(),
+  };
+  return serveModels(service, names, models, address);
+}

@@ -1,0 +1,33 @@
+import type { Call } from '#child';
+import type { GenerateRequest, Generator, PinnedModel, Precision } from '#job';
+import type { resolveDevice } from '../devices/choose.js';
+import type { openGenerator } from '../open.js';
+
+export type AskedDevice = Parameters<typeof resolveDevice>[0];
+
+export interface ModelChoice {
+  model: PinnedModel;
+  device: AskedDevice;
+  precision?: Precision;
+  threads?: number;
+}
+
+/** What a model's process does for its parent. It holds one model for its whole life. */
+export function modelMethods(engine: { resolveDevice: typeof resolveDevice; openGenerator: typeof openGenerator }) {
+  let generator: Generator;
+  return {
+    resolve: (device: AskedDevice) => engine.resolveDevice(device),
+    async open({ model, device, precision, threads }: ModelChoice): Promise<void> {
+      const resolved = await engine.resolveDevice(device, precision);
+      generator = await engine.openGenerator(model, {
+        device: resolved.device,
+        precision: resolved.precision,
+        threads,
+      });
+    },
+    generate: (request: Omit<GenerateRequest, 'signal' | 'onSource'>, { signal, report }: Call) =>
+      generator.generate({ ...request, signal, onSource: report }),
+  };
+}
+
+export type ModelMethods = ReturnType<typeof modelMethods>;

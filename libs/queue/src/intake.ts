@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { createRedisBackend, type Job as Message, Worker } from 'bullmq';
+import type { Task } from '#job';
+import type { Queues } from './queues.js';
+
+export type Delivery = Message<Task> & { token: string };
+
+/**
+ * Takes tasks from several queues, most urgent first. It asks and never blocks: BullMQ can wait on one queue only, and
+ * a connection that is blocked does not notice when it has stopped hearing.
+ */
+export class Intake {
+  private readonly id = randomUUID();
+  private workers: Worker<Task>[];
+
+  constructor(
+    private readonly queues: Queues,
+    names: string[],
+    lock: number,
+  ) {
+    // BullMQ would drop a task that stalls twice, which two preemptions can cause. The consumer sets the limit.
+    const stalls = { lockDuration: lock, stalledInterval: Math.ceil(lock / 4), maxStalledCount: 2 ** 30 };
+    this.workers = names.map((name) => {
+      const worker = new Worker<Task>(name, null, { ...queues.options, ...stalls }, (_, options) =>
+        createRedisBackend(name, options),
+      );
+      void worker.on('error', () => {}).startStalledCheckTimer();
+      return worker;
+    });
+  }
+
+  async take(): Promise<Delivery | undefined> {
+    for (const worker of await this.byUrgency()) {
+      const message = await worker.getNextJob(randomUUID(), { block: false });
+      if (!message) continue;
+      // A tie goes to the queue taken from last, whose model is loaded.
+      this.workers = [worker, ...this.workers.filter((other) => other !== worker)];
+      return message as Delivery;
+    }
+    return undefined;
+  }
+
+  async announce(): Promise<void> {
+    await Promise.all(this.workers.map(({ name }) => this.queues.announce(name, this.id)));
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(
+      this.workers.flatMap((worker) => [this.queues.retire(worker.name, this.id), worker.close(true)]),
+    );
+  }
+
+  private async byUrgency(): Promise<Worker<Task>[]> {
+    if (this.workers.length === 1) return this.workers;
+    const heads = this.workers.map(async (worker) => {
+      const first = await this.queues.named(worker.name).getJobs(['wait', 'prioritized'], 0, 0, true);
+      return { worker, rank: Math.min(...first.map((message) => message?.opts.priority ?? Infinity)) };
+    });
+    const waiting = (await Promise.all(heads)).filter(({ rank }) => rank < Infinity);
+    return waiting.sort((a, b) => a.rank - b.rank).map(({ worker }) => worker);
+  }
+}
