@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '#errors';
 import { addDoctorCommand } from './commands/doctor.js';
+import { addInspectCommand } from './commands/inspect.js';
+import { addLabelCommand } from './commands/label.js';
 import { addModelsCommand } from './commands/models.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
@@ -17,6 +19,8 @@ addTranslateCommand(program);
 addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);
+addInspectCommand(program);
+addLabelCommand(program);
 addModelsCommand(program);
 addServeCommand(program);
 addDoctorCommand(program);

@@ -1,4 +1,5 @@
 import type { Evaluation } from '#metrics';
+import { table } from './table.js';
 
 const metrics = [
   ['bleu', 'BLEU'],
@@ -8,13 +9,6 @@ const metrics = [
 
 const fixed = (value: number) => value.toFixed(2);
 const signed = (value: number) => `${value > 0 ? '+' : ''}${fixed(value)}`;
-
-/** The first column is aligned left and the others right. */
-function table(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => rows.reduce((width, row) => Math.max(width, row[column].length), 0));
-  const pad = (cell: string, column: number) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]));
-  return rows.map((row) => row.map(pad).join('  ')).join('\n');
-}
 
 function rowTable(rows: NonNullable<Evaluation['rows']>): string {
   // An id is the user's text, and must not break a line or steer the terminal.

@@ -1,3 +1,4 @@
+export { cellText } from './cells.js';
 export { findColumn, idColumns, keepColumns, translationColumns } from './columns.js';
 export { type Format, formatNames, formats, parseFormat } from './formats.js';
 export { collect, openPairs, openRows, openTranslations } from './read/rows.js';

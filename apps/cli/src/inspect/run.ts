@@ -1,0 +1,38 @@
+import type { RowOptions } from '#corpus';
+import { InputError, parseInput } from '#errors';
+import { jobOptionsSchema } from '#job';
+import { inspect, type Reader } from '#labels';
+import { presets } from '#text';
+import { inspectionReport } from './report.js';
+
+export interface InspectFlags extends RowOptions {
+  model?: string;
+  preset?: string;
+  segmentBytes?: number;
+  json?: boolean;
+}
+
+/** Reads rows as `karum translate` would with the same flags. */
+async function readerOf({ model, preset, segmentBytes }: InspectFlags): Promise<Reader | undefined> {
+  if (model === undefined) {
+    if ((preset ?? segmentBytes) === undefined) return undefined;
+    throw new InputError('--preset and --segment-bytes say how a model reads the file. Give --model too.');
+  }
+  const options = parseInput(jobOptionsSchema, { preset, segmentBytes }, 'options');
+  const { fetchModel, findManifest, loadTokenizer, pinModel } = await import('#model');
+  const { resolveSettings, splitRow } = await import('#pipeline');
+  const manifest = findManifest(model);
+  const pinned = await pinModel(manifest);
+  const settings = resolveSettings(options, [{ manifest, pinned }]);
+  const tokenizer = await loadTokenizer((await fetchModel(pinned)).folder);
+  return {
+    normalize: presets[settings.preset].normalize,
+    countSegments: (source) => splitRow(source, settings).length,
+    isUnknown: (character) => tokenizer.unknownCharacters(character).length > 0,
+  };
+}
+
+export async function runInspect(input: string, flags: InspectFlags): Promise<void> {
+  const inspection = await inspect(input, flags, await readerOf(flags));
+  console.log(flags.json ? JSON.stringify(inspection) : inspectionReport(inspection));
+}

@@ -1,0 +1,16 @@
+import { existsSync } from 'node:fs';
+import { jobIdSchema } from '#job';
+import { type Run, runOfFile, runOfJob } from '#labels';
+import { openStore } from '#store';
+
+/** A job on a server or in the local store, or else a file. */
+export async function openRun(job: string, server?: string): Promise<Run> {
+  if (!jobIdSchema.safeParse(job).success || existsSync(job)) return runOfFile(job);
+  if (server !== undefined) {
+    const client = new (await import('#karum')).KarumClient(server);
+    return runOfJob(await client.status(job), () => client.rows(job));
+  }
+  const { jobStatus, readRows } = await import('#pipeline');
+  const store = await openStore();
+  return runOfJob(await jobStatus(store, job), () => readRows(store, job));
+}

@@ -1,0 +1,55 @@
+import { basename, isAbsolute } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '#errors';
+import type { Flag, JobStatus } from '#job';
+import { builtInRecipes, recipeSchema } from '#search';
+import type { PresetName } from '#text';
+import type { Provenance } from '../records.js';
+
+export interface RunSegment {
+  source: string;
+  translation: string;
+  confidence: number;
+  flags: Flag[];
+  /** A person chose or wrote the translation. */
+  corrected?: boolean;
+}
+
+/** As much of a job's row as labelling reads. */
+export interface RunRow {
+  id: string;
+  columns?: Record<string, unknown>;
+  segments: RunSegment[];
+  /** In place of the run's. */
+  provenance?: Provenance;
+}
+
+/** A model's translations of a corpus. */
+export interface Run {
+  provenance: Provenance;
+  preset?: PresetName;
+  /** Gives the same rows each time it is called. */
+  rows(this: void): AsyncIterable<RunRow[]> | Iterable<RunRow[]>;
+}
+
+/** A built-in recipe's name, or else the recipe as JSON. */
+function recipeOf({ settings, utility }: JobStatus): string {
+  const recipe = { ...settings.recipe, utility };
+  const isSame = (builtIn: unknown) =>
+    isDeepStrictEqual({ ...recipeSchema.parse(builtIn), tokenize: recipe.tokenize }, recipe);
+  return Object.entries(builtInRecipes).find(([, builtIn]) => isSame(builtIn))?.[0] ?? JSON.stringify(recipe);
+}
+
+/** The run of a finished job, wherever its rows are read from. */
+export function runOfJob(status: JobStatus, rows: Run['rows']): Run {
+  const { id, state, settings } = status;
+  if (state !== 'done') throw new InputError(`Job ${id} is not finished: its state is "${state}". Finish it first.`);
+  const short = (digest: string) => digest.slice(0, 12);
+  const models = settings.models.map(({ pinned: { name, id, digest, adapter } }) => {
+    // A set is passed on, and the folders of this machine are no part of it.
+    const shown = isAbsolute(id) ? basename(name) : name;
+    return `${shown}@${short(digest)}${adapter ? `+${short(adapter.digest)}` : ''}`;
+  });
+  const provenance = { job: id, models: models.join(', ') || 'retrieval', recipe: recipeOf(status) };
+  return { provenance, preset: settings.preset, rows };
+}

@@ -1,0 +1,24 @@
+import { randomFor } from '#search';
+
+/** A stream of choices that depends only on its key. */
+export class Draws {
+  private readonly random;
+  private drawn = 0;
+
+  constructor(key: unknown) {
+    this.random = randomFor(key);
+  }
+
+  /** Between 0 and 1. */
+  next(): number {
+    return this.random(0, this.drawn++);
+  }
+
+  between(least: number, most: number): number {
+    return least + Math.floor(this.next() * (most - least + 1));
+  }
+
+  pick<T>(items: readonly T[]): T {
+    return items[this.between(0, items.length - 1)];
+  }
+}
