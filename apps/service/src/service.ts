@@ -42,5 +42,6 @@ export async function createApp(service: Service, ...imports: (DynamicModule | T
     // An event stream never ends by itself.
     forceCloseConnections: true,
   });
-  return app.disable('x-powered-by');
+  app.disable('x-powered-by');
+  return app;
 }
