@@ -3,6 +3,7 @@ import { InputError, messageOf } from '#errors';
 import { addDoctorCommand } from './commands/doctor.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addLabelCommand } from './commands/label.js';
+import { addJobsCommand } from './commands/jobs.js';
 import { addModelsCommand } from './commands/models.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
@@ -23,6 +24,7 @@ addInspectCommand(program);
 addLabelCommand(program);
 addModelsCommand(program);
 addServeCommand(program);
+addJobsCommand(program);
 addDoctorCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.

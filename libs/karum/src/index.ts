@@ -11,3 +11,6 @@ export { translate, type Translated } from './translate.js';
 export type { JobList, JobRequestInput, RowPage, ServedStatus, Upload } from '#job';
 export { KarumClient } from './client/client.js';
 export { type ClientOptions, RefusedError } from './client/connection.js';
+export type { Jobs, JobsOptions } from './jobs/jobs.js';
+export { openJobs } from './jobs/open.js';
+export { progressOf } from './jobs/server.js';

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import type { Input } from '#corpus';
 import { codeOf, InputError, messageOf, parseInput } from '#errors';
 import { type JobOptions, type JobOptionsInput, jobOptionsSchema, recipeNames } from '#job';
-import type { Progress } from '#pipeline';
 import { type RecipeInput, recipeSchema } from '#search';
-import { type EngineChoice, engineChoiceSchema } from './engine.js';
+import { engineChoiceSchema } from './engine.js';
+import type { JobsOptions, Started } from './jobs/jobs.js';
 
-export interface TranslateOptions extends Omit<JobOptionsInput, 'recipe'>, EngineChoice {
+export interface TranslateOptions extends Omit<JobOptionsInput, 'recipe'>, JobsOptions {
   /** A manifest's name, a Hugging Face id or a folder. Several pool their candidates. */
   model?: string | readonly string[];
   /** A LoRA adapter for the one model. */
@@ -20,12 +20,8 @@ export interface TranslateOptions extends Omit<JobOptionsInput, 'recipe'>, Engin
   output?: string;
   format?: string;
   nBest?: number;
-  /** A folder or `s3://` address for the job's objects. Default: `KARUM_STORE`. */
-  store?: string;
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
   /** Hears what the job runs on, before it starts. */
-  onStart?: (start: { job: string; resumed: boolean; device?: string }) => void;
+  onStart?: (start: Started) => void;
 }
 
 const optionsSchema = jobOptionsSchema.extend({

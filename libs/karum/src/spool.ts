@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Input, readBytes, sourceOf } from '#corpus';
 
-async function isPipe(path: string): Promise<boolean> {
+export async function isPipe(path: string): Promise<boolean> {
   if (path === '-') return true;
   const found = await stat(path).catch(() => undefined);
   return found !== undefined && !found.isFile() && !found.isDirectory();
@@ -17,11 +17,16 @@ export class Spool {
   async rereadable(input: Input): Promise<Input> {
     const { path, name } = sourceOf(input);
     if (!(await isPipe(path))) return input;
+    const copy = await this.newPath();
+    // The copy keeps the pipe's name, so zipped bytes must stay zipped: a name with no extension leaves them so.
+    await writeFile(copy, readBytes({ path, name: 'a pipe' }));
+    return { path: copy, name };
+  }
+
+  async newPath(): Promise<string> {
     const folder = await mkdtemp(join(tmpdir(), 'karum-'));
     if (this.folders.push(folder) === 1) process.once('exit', this.remove);
-    // The copy keeps the pipe's name, so zipped bytes must stay zipped: a name with no extension leaves them so.
-    await writeFile(join(folder, 'input'), readBytes({ path, name: 'a pipe' }));
-    return { path: join(folder, 'input'), name };
+    return join(folder, 'copy');
   }
 
   readonly remove = (): void => {

@@ -4,7 +4,7 @@ export { IncomingFile, isTexts, type JobInput, overSize } from './jobs/files.js'
 export type { Limits } from './jobs/limits.js';
 export { deleteUpload, openUpload, saveUpload, sweepUploads } from './jobs/uploads.js';
 export { checkPrompt, type ChosenModel, resolveSettings } from './jobs/settings.js';
-export { getJob, jobStatus, listJobs } from './jobs/status.js';
+export { getJob, jobStatus, listJobs, reportOf } from './jobs/status.js';
 export { type Submission, submitJob } from './jobs/submit.js';
 export { checkShape, openResults, type OutputShape } from './results/records.js';
 export { readPage, readRows, type RowRange } from './results/rows.js';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Manifest } from '#job';
+import { printListing } from '../listing.js';
 
 export function addModelsCommand(program: Command): void {
   const models = program.command('models').description('list, download and register models');
@@ -38,11 +39,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     ['NAME', 'ID', 'PRESET', 'PREFIX'],
     ...manifests.map(({ name, id, preset, prefix }) => [name, id, preset ?? '', JSON.stringify(prefix) ?? '']),
   ];
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  for (const row of rows) {
-    const cells = row.map((cell, column) => cell.padEnd(widths[column]));
-    console.log(cells.join('  ').trimEnd());
-  }
+  printListing(rows);
 }
 
 async function pull(models: string[], flags: { adapter?: string; precision: string }): Promise<void> {

@@ -34,6 +34,7 @@ export function addTranslateCommand(program: Command): void {
     .option('-o, --output <file>', 'where to write (default: standard output, one translation a line)')
     .option('--format <name>', 'csv, tsv, jsonl, txt, xlsx, parquet or submission (default: from the extension)')
     .option('--n-best <n>', "write each segment's best candidates, ranked by utility", wholeNumber)
+    .option('--server <url>', 'run the job on a Karum server, whose token is in KARUM_API_TOKEN')
     .action(async (input: string, flags: TranslateFlags) => {
       const { runTranslate } = await import('../translate/run.js');
       await runTranslate(input, flags);

@@ -7,7 +7,7 @@ function duration(seconds: number): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-function paceOf({ rate, secondsLeft }: Progress): string {
+export function paceOf({ rate, secondsLeft }: Progress): string {
   if (rate === undefined) return '';
   const left = secondsLeft === undefined ? '' : `, ${duration(secondsLeft)} left`;
   return `, ${rate < 10 ? rate.toPrecision(2) : Math.round(rate)} a second${left}`;

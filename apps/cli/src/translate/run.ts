@@ -1,24 +1,20 @@
-import { translate, type TranslateOptions } from '#karum';
+import { type JobsOptions, type Report, translate, type TranslateOptions } from '#karum';
 import { parseUtility } from '#mbr';
 import { abortOnInterrupt } from './interrupt.js';
 import { ProgressBar } from './progress-bar.js';
-import { summaryOf } from './summary.js';
+import { exitCodeOf, summaryOf } from './summary.js';
 
 export type TranslateFlags = Omit<TranslateOptions, 'utility'> & { utility?: string };
 
-const doneWithFailedRows = 3;
-
-export async function runTranslate(input: string, { utility, output = '-', ...flags }: TranslateFlags): Promise<void> {
-  const signal = abortOnInterrupt('Stopped. The same command resumes.');
+/** Runs a job with a progress bar, ends with its summary, and sets the exit code. */
+export async function attend(server: string | undefined, run: (watch: JobsOptions) => Promise<Report>): Promise<void> {
+  const goesOn = 'Stopped watching. The same command watches again, and karum jobs cancel stops the job.';
+  const signal = abortOnInterrupt(server === undefined ? 'Stopped. The same command resumes.' : goesOn);
   const bar = new ProgressBar();
   try {
-    const { report } = await translate(input, {
-      ...flags,
-      utility: utility === undefined ? undefined : parseUtility(utility),
-      output,
+    const report = await run({
       signal,
-      onStart: ({ job, resumed, device }) =>
-        console.error(`${resumed ? 'Resuming job' : 'Job'} ${job}${device ? ` on ${device}` : ''}`),
+      onNotice: (notice) => console.error(`${process.stderr.isTTY ? '\r\u001B[K' : ''}${notice}`),
       onProgress: (progress) => {
         bar.update(progress);
         // Standard output may be the same terminal, and comes next.
@@ -26,10 +22,24 @@ export async function runTranslate(input: string, { utility, output = '-', ...fl
       },
     });
     console.error(summaryOf(report));
-    if (report.flags.failed > 0) process.exitCode = doneWithFailedRows;
+    process.exitCode = exitCodeOf(report);
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
     bar.stop();
   }
+}
+
+export function runTranslate(input: string, { utility, output = '-', ...flags }: TranslateFlags): Promise<void> {
+  return attend(flags.server, async (watch) => {
+    const { report } = await translate(input, {
+      ...flags,
+      ...watch,
+      utility: utility === undefined ? undefined : parseUtility(utility),
+      output,
+      onStart: ({ job, resumed, device }) =>
+        console.error(`${resumed ? 'Resuming job' : 'Job'} ${job}${device ? ` on ${device}` : ''}`),
+    });
+    return report;
+  });
 }

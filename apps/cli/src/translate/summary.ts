@@ -1,6 +1,9 @@
 import type { Report } from '#karum';
 
 const failuresShown = 5;
+const doneWithFailedRows = 3;
+
+export const exitCodeOf = ({ flags }: Report): number => (flags.failed > 0 ? doneWithFailedRows : 0);
 
 const rowsOf = (count: number) => `${count} ${count === 1 ? 'row' : 'rows'}`;
 

@@ -93,7 +93,7 @@ export class KarumClient {
   results<T>(id: string, query: Partial<ResultsQuery>, save: (bytes: Readable) => Promise<T>): Promise<T> {
     return this.connection.patiently(async () => {
       const { body } = await this.connection.send(jobPath(id, 'results'), { query });
-      return save(Readable.fromWeb(body!));
+      return save(Readable.from(body!, { objectMode: false }));
     });
   }
 

@@ -1,7 +1,8 @@
-import { type Input, openPairs } from '#corpus';
+import { type Input, sourceOf } from '#corpus';
 import { LimitError } from '#errors';
 import type { serverLimits, Settings } from '#job';
 import { widthOf } from '#search';
+import { pairsIn } from '../stages/memory.js';
 import { isTexts, type JobInput, openInput, overSize } from './files.js';
 
 export type Limits = typeof serverLimits;
@@ -47,5 +48,9 @@ async function measure(
 export async function checkRows(input: JobInput, memory: Input | undefined, settings: Settings, limits: Limits) {
   const inline = (texts: readonly string[]) => ({ name: 'texts', batches: [texts.map((text) => ({ text }))] });
   await measure(isTexts(input) ? inline(input) : await openInput(input, settings.columns), limits);
-  if (memory !== undefined) await measure(await openPairs(memory), { ...limits, fileBytes: limits.memoryBytes });
+  if (memory === undefined) return;
+  await measure(
+    { name: sourceOf(memory).name, batches: [await pairsIn(memory)] },
+    { ...limits, fileBytes: limits.memoryBytes },
+  );
 }

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { Job, JobStatus } from '#job';
+import type { Job, JobStatus, Report } from '#job';
 import type { Store } from '#store';
 import { rowsBefore } from '../results/rows.js';
 import { findReadableJob, openJob, type ShardName, type StoredJob } from '../storage/stored-job.js';
@@ -86,6 +86,12 @@ async function statusOf(stored: StoredJob): Promise<JobStatus> {
 
 export async function jobStatus(store: Store, id: string): Promise<JobStatus> {
   return statusOf(await openJob(store, id));
+}
+
+/** The report of a job that has ended, or an error that says why it has none. */
+export function reportOf({ id, report, state, error }: JobStatus): Report {
+  if (!report) throw new Error(state === 'failed' ? `Job ${id} failed: ${error}` : `Job ${id} was cancelled.`);
+  return report;
 }
 
 /** The job's record alone, which is cheaper than its status. */

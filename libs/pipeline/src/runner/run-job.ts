@@ -1,6 +1,6 @@
 import type { Report } from '#job';
 import type { Store } from '#store';
-import { allShards, jobStatus, type Work, workOf } from '../jobs/status.js';
+import { allShards, jobStatus, reportOf, type Work, workOf } from '../jobs/status.js';
 import { openJob, type StoredJob } from '../storage/stored-job.js';
 import { survey, unreduced } from '../storage/survey.js';
 import { runTask } from '../tasks/run.js';
@@ -61,7 +61,5 @@ export async function runJob(store: Store, id: string, options: RunOptions): Pro
   } finally {
     await runner.unload();
   }
-  const { report, state, error } = await jobStatus(store, id);
-  if (!report) throw new Error(state === 'failed' ? `Job ${id} failed: ${error}` : `Job ${id} was cancelled.`);
-  return report;
+  return reportOf(await jobStatus(store, id));
 }

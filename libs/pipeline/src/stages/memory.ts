@@ -1,16 +1,18 @@
-import { collect, openPairs, type Pair } from '#corpus';
+import { collect, type Input, openPairs, type Pair, sourceOf } from '#corpus';
 import { InputError } from '#errors';
 import { Memory } from '#mbr';
 import { presets } from '#text';
 import type { StoredJob } from '../storage/stored-job.js';
 
 /** The memory's pairs that have both sides. */
-export async function readPairs(stored: StoredJob): Promise<Pair[]> {
-  const file = stored.file('memory');
+export async function pairsIn(file: Input): Promise<Pair[]> {
   const pairs = (await collect(await openPairs(file))).filter((pair) => pair.source.trim() && pair.translation.trim());
-  if (pairs.length === 0) throw new InputError(`${file.name} has no row with both a source and a translation.`);
+  if (pairs.length === 0)
+    throw new InputError(`${sourceOf(file).name} has no row with both a source and a translation.`);
   return pairs;
 }
+
+export const readPairs = (stored: StoredJob): Promise<Pair[]> => pairsIn(stored.file('memory'));
 
 let latest: { key: string; memory: Promise<Memory> } | undefined;
 

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { wholeNumber } from '../whole-number.js';
+
+const actions = () => import('../jobs.js');
+
+export function addJobsCommand(program: Command): void {
+  const jobs = program.command('jobs').description("see and control the jobs of this machine's store, or of a server");
+  const command = (usage: string, description: string) =>
+    jobs.command(usage).description(description).option('--server <url>', 'a Karum server, in place of KARUM_STORE');
+
+  command('list', 'show the jobs, newest first')
+    .option('--limit <n>', 'how many, up to 1000 (default: 100)', wholeNumber)
+    .option('--offset <n>', 'how many to pass over', wholeNumber)
+    .option('--json', 'print JSON')
+    .action(async (flags) => (await actions()).list(flags));
+
+  command('status <job>', "show a job's progress, or its summary when it is done")
+    .option('--json', 'print JSON, with the settings and the report')
+    .action(async (id: string, flags) => (await actions()).status(id, flags));
+
+  command('results <job>', "write a job's output")
+    .option('-o, --output <file>', 'where to write (default: standard output, one translation a line)')
+    .option('--format <name>', 'csv, tsv, jsonl, txt, xlsx, parquet or submission (default: from the extension)')
+    .option('--n-best <n>', "write each segment's best candidates, ranked by utility", wholeNumber)
+    .option('--partial', 'write the rows that are ready of a job that is not done')
+    .action(async (id: string, flags) => (await actions()).results(id, flags));
+
+  command('cancel <job>', 'stop a job, keeping what is done').action(async (id: string, flags) =>
+    (await actions()).cancel(id, flags),
+  );
+
+  command(
+    'retry <job>',
+    "resume a stopped job, or translate a finished one's failed rows again, and wait for the end",
+  ).action(async (id: string, flags) => (await actions()).retry(id, flags));
+
+  command('delete <job...>', 'remove jobs with their input and results').action(async (ids: string[], flags) =>
+    (await actions()).remove(ids, flags),
+  );
+}

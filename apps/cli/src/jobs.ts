@@ -1,0 +1,79 @@
+import { checkOutput } from '#corpus';
+import { parseInput } from '#errors';
+import { listQuerySchema, resultsQuerySchema } from '#job';
+import { openJobs, progressOf, type ServedStatus } from '#karum';
+import { printListing } from './listing.js';
+import { paceOf } from './translate/progress-bar.js';
+import { attend } from './translate/run.js';
+import { exitCodeOf, summaryOf } from './translate/summary.js';
+
+interface Flags {
+  server?: string;
+  json?: boolean;
+}
+
+/** A name is another user's text, which must not break a line or steer the terminal. */
+const printable = (text: string) => text.replace(/\p{Cc}/gu, ' ');
+const stateOf = ({ state, waitingFor }: ServedStatus) => (waitingFor ? 'waiting' : state);
+
+export async function list({ server, json, ...page }: Flags): Promise<void> {
+  const query = parseInput(listQuerySchema, page, 'options');
+  const { total, jobs } = await (await openJobs({ server })).list(query);
+  if (json) return console.log(JSON.stringify(jobs, null, 2));
+  const rows = jobs.map((job) => {
+    const { done, total } = progressOf(job);
+    return [job.id, stateOf(job), `${done}/${total}`, job.created.replace(/\.\d+/, ''), printable(job.name)];
+  });
+  printListing([['ID', 'STATE', 'SEGMENTS', 'CREATED', 'NAME'], ...rows]);
+  if (query.offset + jobs.length < total) console.error(`${jobs.length} of ${total} jobs. --offset shows the others.`);
+}
+
+export async function status(id: string, { server, json }: Flags): Promise<void> {
+  const job = await (await openJobs({ server })).status(id);
+  if (json) return console.log(JSON.stringify(job, null, 2));
+  const { rows, report, error, waitingFor } = job;
+  const progress = progressOf(job);
+  console.log(`Job ${id} (${printable(job.name)}): ${stateOf(job)}`);
+  if (report) return console.log(summaryOf(report));
+  console.log(`${progress.done}/${progress.total} segments${paceOf(progress)}; ${rows.done}/${rows.total} rows ready`);
+  if (waitingFor) console.log(`No worker serves ${waitingFor.join(' and ')} yet.`);
+  if (error) console.log(printable(error));
+}
+
+interface ResultFlags extends Flags {
+  output?: string;
+  format?: string;
+  nBest?: number;
+  partial?: boolean;
+}
+
+export async function results(id: string, { server, output, format, nBest, partial = false }: ResultFlags) {
+  const target = { path: output, format, inputs: [] };
+  const shape = { ...parseInput(resultsQuerySchema, { format: await checkOutput(target), nBest }, 'options'), partial };
+  const jobs = await openJobs({ server });
+  const { report } = await jobs.status(id);
+  await jobs.write(id, target, shape);
+  if (report) process.exitCode = exitCodeOf(report);
+}
+
+export async function cancel(id: string, { server }: Flags): Promise<void> {
+  const jobs = await openJobs({ server });
+  await jobs.cancel(id);
+  console.error(`Job ${id} is ${(await jobs.status(id)).state}.`);
+}
+
+export function retry(id: string, { server }: Flags): Promise<void> {
+  return attend(server, async (watch) => {
+    const jobs = await openJobs({ server, ...watch });
+    await jobs.retry(id);
+    return jobs.finish(id);
+  });
+}
+
+export async function remove(ids: string[], { server }: Flags): Promise<void> {
+  const jobs = await openJobs({ server });
+  for (const id of ids) {
+    await jobs.delete(id);
+    console.error(`Deleted job ${id}.`);
+  }
+}

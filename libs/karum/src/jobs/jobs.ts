@@ -1,0 +1,49 @@
+import type { Input, OutputOptions } from '#corpus';
+import type { JobList, JobOptions, ListQuery, Report, ResultRow, ServedStatus } from '#job';
+import type { JobInput, OutputShape, Progress, RowRange } from '#pipeline';
+import type { EngineChoice } from '../engine.js';
+
+export interface JobsOptions extends EngineChoice {
+  /** The address of a Karum server. Without one, the jobs are those of the store. */
+  server?: string;
+  /** For the server. Default: `KARUM_API_TOKEN`. */
+  token?: string;
+  /** A folder or `s3://` address for the jobs' objects. Default: `KARUM_STORE`. */
+  store?: string;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Hears why a job on a server is waiting. */
+  onNotice?: (notice: string) => void;
+}
+
+export interface Order {
+  /** No pipe: it may be read more than once. */
+  input: JobInput;
+  memory?: Input;
+  models: string[];
+  adapter?: string;
+  options: JobOptions;
+}
+
+export interface Started {
+  job: string;
+  resumed: boolean;
+  /** The device, or the server. */
+  device?: string;
+}
+
+/** The same operations on a server's jobs and on a store's. */
+export interface Jobs {
+  /** Submits a job that `finish` will see through. */
+  start(order: Order): Promise<Started>;
+  list(query: ListQuery): Promise<JobList>;
+  status(id: string): Promise<ServedStatus>;
+  rows(id: string, range?: RowRange): AsyncIterable<ResultRow[]>;
+  /** Writes the output file, whole or not at all. */
+  write(id: string, target: OutputOptions, shape: OutputShape): Promise<void>;
+  /** Runs a store's job in this process, or waits for a server's. */
+  finish(id: string): Promise<Report>;
+  cancel(id: string): Promise<unknown>;
+  retry(id: string): Promise<unknown>;
+  delete(id: string): Promise<void>;
+}

@@ -1,0 +1,58 @@
+import { type OutputOptions, writeRecords } from '#corpus';
+import type { ListQuery } from '#job';
+import { cancelJob, checkPrompt, type ChosenModel, deleteJob, jobStatus, listJobs, openResults } from '#pipeline';
+import { type OutputShape, readRows, resolveSettings, retryJob, type RowRange, runJob, submitJob } from '#pipeline';
+import type { Store } from '#store';
+import { generatorOpener } from '../engine.js';
+import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
+
+async function chooseModels({ models, adapter, options }: Order): Promise<ChosenModel[]> {
+  if (models.length === 0) return [];
+  const { findManifest, pinModel } = await import('#model');
+  const manifests = models.map((name) => ({ ...findManifest(name), ...(adapter !== undefined && { adapter }) }));
+  // Before any is pinned, which may mean a download.
+  for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
+  const chosen: ChosenModel[] = [];
+  for (const manifest of manifests) chosen.push({ manifest, pinned: await pinModel(manifest) });
+  return chosen;
+}
+
+export class StoreJobs implements Jobs {
+  constructor(
+    private readonly store: Store,
+    private readonly options: JobsOptions,
+  ) {}
+
+  async start(order: Order): Promise<Started> {
+    const { input, memory, models, options } = order;
+    const engine = models.length > 0 ? await import('#engine') : undefined;
+    const resolved = await engine?.resolveDevice(this.options.device ?? 'auto', options.precision);
+    const settings = resolveSettings({ ...options, precision: resolved?.precision }, await chooseModels(order));
+    const { job, created } = await submitJob(this.store, { input, memory, settings, attended: true });
+    return { job: job.id, resumed: !created, device: resolved?.description };
+  }
+
+  async write(id: string, target: OutputOptions, shape: OutputShape): Promise<void> {
+    const { signal } = this.options;
+    const { batches, layout } = await openResults(this.store, id, { partial: false, ...shape });
+    async function* untilAborted() {
+      for await (const batch of batches) {
+        signal?.throwIfAborted();
+        yield batch;
+      }
+    }
+    await writeRecords(untilAborted(), { ...target, ...layout });
+  }
+
+  finish(id: string) {
+    const { signal, onProgress } = this.options;
+    return runJob(this.store, id, { openGenerator: generatorOpener(this.options), signal, onProgress });
+  }
+
+  readonly list = (query: ListQuery) => listJobs(this.store, query);
+  readonly status = (id: string) => jobStatus(this.store, id);
+  readonly rows = (id: string, range?: RowRange) => readRows(this.store, id, range);
+  readonly cancel = (id: string) => cancelJob(this.store, id);
+  readonly retry = (id: string) => retryJob(this.store, id);
+  readonly delete = (id: string) => deleteJob(this.store, id);
+}
