@@ -20,9 +20,8 @@ const lingerMilliseconds = 5000;
 
 function faultOf(error: unknown): Fault {
   const message = messageOf(error);
-  if (error instanceof HttpException) return { statusCode: error.getStatus(), message };
-  // Express and its body parser give their errors a `status`.
-  const { name = '', status = 500 } = (error ?? {}) as { name?: string; status?: number };
+  // Nest, Express and its body parser all give their errors a `status`.
+  const { name = '', status } = (error ?? {}) as { name?: string; status?: number };
   if (name in statuses) return { statusCode: statuses[name], message };
   if (name === 'StoreError') return { statusCode: 503, message: 'The server cannot reach its store. Try again later.' };
   if (status === 413) {
@@ -31,7 +30,7 @@ function faultOf(error: unknown): Fault {
       message: `The body is over the limit of ${serverLimits.bodyBytes} bytes. Upload the texts as a file.`,
     };
   }
-  return status < 500
+  return status
     ? { statusCode: status, message }
     : { statusCode: 500, message: 'The server failed. Its log says why.' };
 }

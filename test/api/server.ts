@@ -1,0 +1,62 @@
+// The built `karum serve` on a free loopback port, with tiny models.
+import { writeFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { vi } from 'vitest';
+import { KarumClient } from '#karum';
+import { openStore } from '#store';
+import { scratchFolder, tinyCheckpoint } from '../support/checkpoints.js';
+import { startKarum } from '../support/karum.js';
+import { freePort } from '../support/servers.js';
+
+export const model = tinyCheckpoint();
+const models = scratchFolder();
+writeFileSync(join(models, 'tiny.json'), JSON.stringify({ id: model, prefix: '' }));
+writeFileSync(join(models, 'gone.json'), JSON.stringify({ id: join(models, 'secret place', 'gone'), prefix: '' }));
+const shared = { KARUM_MODELS: models, KARUM_CACHE: scratchFolder(), KARUM_REDIS_URL: '', KARUM_API_TOKEN: '' };
+
+export const freshEnv = (env = {}) => ({ ...shared, KARUM_STORE: scratchFolder(), ...env });
+
+export const quick = { models: ['tiny'], recipe: { searches: [{ type: 'sample', count: 3 }], maxNewTokens: 12 } };
+
+export async function startServer(args = [], env = freshEnv()) {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  let running;
+
+  /** Plain HTTP, since fetch would not send a Host of the test's choice. An object is sent as JSON. */
+  function call(method, path, body?, headers = {}) {
+    const isJson = body?.constructor === Object;
+    return new Promise((resolve, reject) => {
+      const options = {
+        method,
+        agent: false,
+        headers: { ...(isJson && { 'content-type': 'application/json' }), ...headers },
+      };
+      const sent = request(url + path, options, async (response) => {
+        const content = await text(response);
+        const json = response.headers['content-type']?.startsWith('application/json') ? JSON.parse(content) : undefined;
+        resolve({ status: response.statusCode, headers: response.headers, text: content, json });
+      });
+      sent.on('error', reject).end(isJson ? JSON.stringify(body) : body);
+    });
+  }
+
+  async function start() {
+    running = startKarum(['serve', ...args, '--port', `${port}`], { env });
+    const died = running.ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
+    await Promise.race([died, vi.waitFor(() => call('GET', '/healthz'), { timeout: 60_000 })]);
+  }
+
+  function stop(signal = 'SIGTERM') {
+    running.child.kill(signal);
+    return running.ended;
+  }
+
+  await start();
+  const client = new KarumClient(url, { token: env.KARUM_API_TOKEN });
+  const upload = async (name, content) => (await client.upload(name, () => content)).id;
+  const finished = async (job) => client.watch((await client.submit({ ...quick, ...job })).job.id);
+  return { url, env, call, client, upload, finished, start, stop, store: () => openStore(env.KARUM_STORE) };
+}
