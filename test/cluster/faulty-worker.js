@@ -1,0 +1,12 @@
+// A real worker whose model's process is faulty-model.js.
+import { IsolatedEngine } from '#engine';
+import { createService } from '../../dist/apps/service/src/index.js';
+import { servedModels, serveModels } from '../../dist/apps/worker/src/serve.js';
+
+const service = createService('worker');
+const onOutput = (line) => service.log.info({ model: Number(line.split(' ')[1]) }, line.split(' ')[0]);
+const engine = new IsolatedEngine(onOutput, new URL('faulty-model.js', import.meta.url));
+const open = ({ pinned }, { precision }) =>
+  engine.openGenerator({ model: pinned, device: 'cpu', precision, threads: 1 });
+
+await serveModels(service, servedModels(), { open, close: () => engine.close() }, {});
