@@ -9,7 +9,7 @@ const copyLetters = 60;
 
 function isOverlap({ letters, passageLetters }: Shared, textLetters: number): boolean {
   const share = letters / Math.min(passageLetters, textLetters);
-  return (letters >= formulaLetters && share >= 0.9) || (letters >= copyLetters && share >= 0.5);
+  return share >= 0.9 || (letters >= copyLetters && share >= 0.5);
 }
 
 /** A test or validation set, which tells what overlaps it in any notation and however either is split. */
@@ -41,7 +41,7 @@ export class HeldOut {
   }
 
   private overlapsOf(letters: string): Shared[] {
-    return this.passages.sharedWith(letters).filter((shared) => isOverlap(shared, letters.length));
+    return this.passages.sharedWith(letters, formulaLetters).filter((shared) => isOverlap(shared, letters.length));
   }
 
   /** Which of a tablet's consecutive parts, given by `lettersOf`, overlap. When most of it does, all of it does. */

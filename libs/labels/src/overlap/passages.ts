@@ -7,10 +7,27 @@ const leavingWeight = Array.from({ length: runLetters }).reduce<number>((weight)
 export interface Shared {
   /** The length of that passage. */
   passageLetters: number;
-  /** How many of the text's letters lie in shared runs, and where the first run starts and the last ends. */
+  /** The letters in shared runs, on the side that has fewer: a formula that one side repeats counts once. */
   letters: number;
+  /** Where in the text the first run starts and the last ends. */
   start: number;
   end: number;
+}
+
+interface SharedRun {
+  inText: number;
+  inPassages: number;
+  length: number;
+}
+
+/** How many letters of one side the runs cover, and where they end. */
+function cover(runs: SharedRun[], side: 'inText' | 'inPassages') {
+  let [letters, end] = [0, 0];
+  for (const { [side]: start, length } of runs.toSorted((a, b) => a[side] - b[side])) {
+    letters += Math.max(start + length - Math.max(start, end), 0);
+    end = Math.max(end, start + length);
+  }
+  return { letters, end };
 }
 
 /** Calls back with the rolling hash of each window of `runLetters`. */
@@ -57,9 +74,10 @@ export class Passages {
     return Math.imul(hash, 0x9e3779b1) >>> this.shift;
   }
 
-  sharedWith(text: string): Shared[] {
+  /** The passages that share at least `least` letters with a text. */
+  sharedWith(text: string, least: number): Shared[] {
     const { all, heads, next, owners } = this;
-    const found = new Map<number, Shared>();
+    const found = new Map<number, SharedRun[]>();
     eachWindow(text, (hash, start) => {
       for (let at = heads[this.slotOf(hash)]; at !== 0; at = next[at]) {
         // A run is measured once, from its first letter.
@@ -67,15 +85,18 @@ export class Passages {
         let end = start;
         while (end < text.length && text.charCodeAt(end) === all.charCodeAt(at + end - start)) end++;
         if (end - start < runLetters) continue;
-        const shared = found.get(owners[at]);
-        if (!shared) {
-          found.set(owners[at], { passageLetters: this.lengths[owners[at]], letters: end - start, start, end });
-        } else if (end > shared.end) {
-          shared.letters += end - Math.max(start, shared.end);
-          shared.end = end;
-        }
+        const run = { inText: start, inPassages: at, length: end - start };
+        if (!found.get(owners[at])?.push(run)) found.set(owners[at], [run]);
       }
     });
-    return [...found.values()];
+    const shared: Shared[] = [];
+    for (const [owner, runs] of found) {
+      if (runs.length === 1 && runs[0].length < least) continue;
+      const inText = cover(runs, 'inText');
+      const letters = Math.min(inText.letters, cover(runs, 'inPassages').letters);
+      if (letters < least) continue;
+      shared.push({ passageLetters: this.lengths[owner], letters, start: runs[0].inText, end: inText.end });
+    }
+    return shared;
   }
 }
