@@ -6,12 +6,12 @@ import { cacheFolder, openStore } from '#store';
 const say = (state: 'ok' | 'absent' | 'FAILED', subject: string, detail: string) =>
   console.log(`${state.padEnd(7)}${subject}: ${detail}`);
 
-async function check(subject: string, test: () => Promise<string>): Promise<void> {
+async function check(subject: string, test: () => Promise<string>, needed = true): Promise<void> {
   try {
     say('ok', subject, await test());
   } catch (error) {
-    say('FAILED', subject, messageOf(error));
-    process.exitCode = 1;
+    say(needed ? 'FAILED' : 'absent', subject, messageOf(error));
+    if (needed) process.exitCode = 1;
   }
 }
 
@@ -23,12 +23,16 @@ async function checkDevices(kind: (typeof deviceKinds)[number]): Promise<void> {
     return say('absent', kind, messageOf(error));
   }
   for (const device of devices) {
-    await check(`${kind} (${device.name})`, async () => {
-      const [precision] = device.precisions;
-      const gap = await selfTest(device, precision);
-      const facts = `${(device.memoryBytes() / 2 ** 30).toFixed(0)} GiB; ${precision} is within ${gap.toPrecision(1)} of the CPU's float32`;
-      return device.slow ? `${facts}; auto passes it over, since ${device.slow}` : facts;
-    });
+    await check(
+      `${kind} (${device.name})`,
+      async () => {
+        const [precision] = device.precisions;
+        const gap = await selfTest(device, precision);
+        const facts = `${(device.memoryBytes() / 2 ** 30).toFixed(0)} GiB; ${precision} is within ${gap.toPrecision(1)} of the CPU's float32`;
+        return device.slow ? `${facts}; auto passes it over, since ${device.slow}` : facts;
+      },
+      !device.slow,
+    );
   }
 }
 

@@ -13,6 +13,8 @@ export class Prefix {
   /** The number of tokens after the start token. */
   readonly length: number;
   readonly root: Prefix;
+  /** The engine's note of where it computed this prefix. */
+  row = -1;
   private firstChild?: Prefix;
   private nextSibling?: Prefix;
   private distinct?: Seen;

@@ -20,7 +20,6 @@ export interface Step {
   logProbs: Tensor;
   /** For each row: a logit less its log-probability. Not finite when one of the row's logits is not. */
   normaliser: Float32Array;
-  rowOf(prefix: Prefix): number;
 }
 
 // Far enough below any score to vanish in the softmax, and within float16's range.
@@ -50,7 +49,8 @@ export class Decoder {
     this.layout = layout;
     this.slots = new Slots();
     this.lengths = [];
-    this.past.resize(layout.rows, layout.newTokens);
+    // Fused attention wants each row of its bias aligned.
+    this.past.resize(layout.rows, Math.ceil(layout.newTokens / 8) * 8);
     this.cross.resize(layout.sources, layout.sourceTokens);
     this.logProbs.reserve(4 * layout.rows * this.network.config.vocabSize);
   }
@@ -86,7 +86,7 @@ export class Decoder {
     const { network, slots } = this;
     const { rows, moves } = slots.assign(groups);
     await network.copy(this.past, this.past, moves);
-    const lines = groups.map((group) => group.map((prefix) => slots.rowOf(prefix)));
+    const lines = groups.map((group) => group.map((prefix) => prefix.row));
     const width = lines.reduce((most, line) => Math.max(most, line.length), this.layout.minWidth);
     const past = this.past.tensors('past', rows.length);
     const normaliser = new Float32Array(rows.length);
@@ -102,7 +102,7 @@ export class Decoder {
       },
       outputs,
     );
-    return { logProbs, normaliser, rowOf: (prefix) => slots.rowOf(prefix) };
+    return { logProbs, normaliser };
   }
 
   free(): void {

@@ -27,7 +27,11 @@ export class Network {
   /** `threads` is how many work on one run, the caller's included. */
   static async open(model: ConvertedModel, device: Device, threads: number): Promise<Network> {
     const open = (path: string) => Session.open(path, device, threads);
-    return new Network(model, device, ...(await Promise.all([open(model.encoder), open(model.decoder)])));
+    return new Network(
+      model,
+      device,
+      ...(await Promise.all([open(model.graph('encoder')), open(model.graph(`decoder-${device.attention}`))])),
+    );
   }
 
   /** A small graph with no weights, built when it is first needed. */

@@ -16,14 +16,13 @@ export interface Move {
 export class Slots {
   /** The prefix last computed in each slot. */
   private held: Prefix[] = [];
-  private slotOf = new Map<Prefix, number>();
 
-  /** `groups` has the distinct prefixes of each source. Each is a root, or the child of a prefix of the step before. */
+  /** `groups` has the distinct prefixes of each source. Each is a root, or the child of a prefix of the step before. Sets their `row`. */
   assign(groups: Prefix[][]): { rows: Prefix[]; moves: Move[] } {
     const count = groups.reduce((sum, group) => sum + group.length, 0);
     const rows = new Array<Prefix | undefined>(count).fill(undefined);
     const moves: Move[] = [];
-    const parentSlot = ({ parent }: Prefix) => (parent ? (this.slotOf.get(parent) ?? Infinity) : Infinity);
+    const parentSlot = ({ parent }: Prefix) => parent?.row ?? count;
     const homeless: Prefix[] = [];
     for (const group of groups) {
       for (const prefix of group) {
@@ -49,14 +48,8 @@ export class Slots {
       place(prefix, slot, 0);
     }
     this.held = rows as Prefix[];
-    this.slotOf = new Map();
-    this.held.forEach((prefix, row) => this.slotOf.set(prefix, row));
+    this.held.forEach((prefix, row) => (prefix.row = row));
     return { rows: this.held, moves };
-  }
-
-  /** The slot of a prefix in the step last assigned. */
-  rowOf(prefix: Prefix): number {
-    return this.slotOf.get(prefix)!;
   }
 
   private freedByRoot(rows: (Prefix | undefined)[]): Map<Prefix, number[]> {
@@ -73,14 +66,10 @@ export class Slots {
 /** Removes from `slots`, which held prefixes of the same source and length, the one that shares most with `prefix`. */
 function takeNearest(slots: number[] | undefined, prefix: Prefix, held: Prefix[]) {
   if (!slots?.length) return undefined;
-  const shares = slots.map((slot) => {
-    let [a, b] = [prefix, held[slot]];
-    while (a !== b) {
-      a = a.parent!;
-      b = b.parent!;
-    }
-    return a.length + 1;
-  });
-  const shared = Math.max(...shares);
-  return { slot: slots.splice(shares.indexOf(shared), 1)[0], shared };
+  const others = slots.map((slot) => held[slot]);
+  for (let node = prefix; ; node = node.parent!) {
+    const nearest = others.indexOf(node);
+    if (nearest >= 0) return { slot: slots.splice(nearest, 1)[0], shared: node.length + 1 };
+    for (let i = 0; i < others.length; i++) others[i] = others[i].parent!;
+  }
 }

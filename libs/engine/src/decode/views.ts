@@ -22,7 +22,7 @@ export class Views {
     const latest = new Int32Array(step.normaliser.length).fill(-1);
     this.of = new Int32Array(asks.length);
     asks.forEach((ask, i) => {
-      const row = step.rowOf(ask.prefix);
+      const { row } = ask.prefix;
       const known = latest[row] < 0 ? undefined : firsts[latest[row]];
       if (!known || temperatureOf(known) !== temperatureOf(ask) || onLogits(known) !== onLogits(ask)) {
         latest[row] = firsts.push(ask) - 1;

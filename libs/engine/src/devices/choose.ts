@@ -4,7 +4,7 @@ import { cpu } from './cpu.js';
 import { cudaDevices } from './cuda.js';
 import { type Device, type DeviceKind, deviceKinds } from './device.js';
 import { selfTest } from './self-test.js';
-import { webGpuDevices } from './webgpu.js';
+import { mayHaveGpu, webGpuDevices } from './webgpu.js';
 
 /** Each throws, with what to install, when there is no such device. */
 export const findDevices: Record<DeviceKind, () => Device[]> = {
@@ -35,6 +35,7 @@ async function resolve(asked: DeviceKind | 'auto', wanted?: Precision): Promise<
   const refusals: string[] = [];
   for (const kind of asked === 'auto' ? deviceKinds : [asked]) {
     try {
+      if (asked === 'auto' && kind === 'webgpu' && !mayHaveGpu()) throw new Error('There is no GPU.');
       const devices = findDevices[kind]();
       const precision = wanted ?? devices[0].precisions[0];
       for (const device of devices) {

@@ -63,6 +63,7 @@ function cudaDevice({ run, read }: ReturnType<typeof openDriver>, index: number)
   return {
     kind: 'cuda',
     name: name.toString('utf8', 0, name.indexOf(0)),
+    attention: (process.env.ATT as 'grouped') ?? 'standard',
     precisions: major >= 8 ? ['bfloat16', 'float16', 'float32'] : ['float16', 'float32'],
     memoryBytes() {
       enter();
@@ -90,7 +91,10 @@ function cudaDevice({ run, read }: ReturnType<typeof openDriver>, index: number)
       info: memoryInfo('Cuda', index),
       allocate(bytes) {
         enter();
-        return read<Pointer>('cuMemAlloc_v2(_Out_ void**, size_t)', bytes);
+        const pointer = read<Pointer>('cuMemAlloc_v2(_Out_ void**, size_t)', bytes);
+        run('cuMemsetD8_v2(void*, uint8_t, size_t)', pointer, 0, bytes);
+        run('cuCtxSynchronize()');
+        return pointer;
       },
       free(pointer) {
         enter();

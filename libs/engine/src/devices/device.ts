@@ -1,4 +1,5 @@
 import type { Precision } from '#job';
+import type { AttentionKernel } from '#model';
 import type { Pointer } from '../runtime/c-api.js';
 import type { Place } from '../runtime/memory.js';
 
@@ -11,12 +12,16 @@ export interface Device {
   name: string;
   /** The first is the default. */
   precisions: Precision[];
+  attention: AttentionKernel;
   /** Why `auto` passes the device over, if it does. */
   slow?: string;
   /** What a model, its caches and its runs may take in all. */
   memoryBytes(): number;
   /** Adds the device's provider to an `OrtSessionOptions`. */
   addProvider?: (options: Pointer) => void;
-  /** Memory that JavaScript cannot reach, where caches stay. Without it they are the host's. */
+  /**
+   * Memory that JavaScript cannot reach, where caches stay; without it they are the host's. For the standard
+   * attention it must come zeroed, since that may multiply unused positions by 0.
+   */
   residence?: (session: Pointer) => Place;
 }

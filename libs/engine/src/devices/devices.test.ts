@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
+import koffi from 'koffi';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { pinModel } from '#model';
 import { builtInRecipes } from '#search';
@@ -17,14 +18,31 @@ const recipes = ['greedy', 'beam', 'deep-past'];
 const run = (devices, recipe, texts = sources) =>
   withGenerator(model, { devices, precision: 'float32' }, (generator) => generate(generator, texts, recipe));
 
+/** The CPU's draws, with room for another kernel's rounding. */
+const onCpu = async (recipe, texts = sources) =>
+  (await run([cpu], recipe, texts)).map(({ draws }) => ({
+    draws: draws.map((draw) => ({ ...draw, logProb: expect.closeTo(draw.logProb, 2) })),
+  }));
+
+function zeroed(bytes) {
+  const pointer = host().allocate(bytes);
+  new Uint8Array(koffi.view(pointer, bytes)).fill(0);
+  return pointer;
+}
+
 /** The CPU provider, driven as a CUDA device is: JavaScript never touches the caches. */
-const resident = (changes = {}) => ({ ...cpu, kind: 'cuda', residence: () => ({ ...host(), ...changes }) });
+const resident = (changes = {}) => ({
+  ...cpu,
+  kind: 'cuda',
+  attention: 'standard',
+  residence: () => ({ ...host(), allocate: zeroed, ...changes }),
+});
 
 afterEach(() => vi.restoreAllMocks());
 
 describe('with the caches kept on the device', () => {
   test.each(recipes)('%s gives the same draws', async (name) => {
-    const wanted = await run([cpu], builtInRecipes[name]);
+    const wanted = await onCpu(builtInRecipes[name]);
     const read = vi.spyOn(Block.prototype, 'content');
     expect(await run([resident()], builtInRecipes[name])).toEqual(wanted);
     expect(read).not.toHaveBeenCalled();
@@ -51,15 +69,15 @@ describe('with the caches kept on the device', () => {
     const refused = vi.fn(() => {
       throw new Error('CUDA is out of memory');
     });
-    const small = resident({ allocate: (bytes) => (bytes > 5e6 ? refused() : host().allocate(bytes)) });
-    expect(await run([small], builtInRecipes['deep-past'])).toEqual(await run([cpu], builtInRecipes['deep-past']));
+    const small = resident({ allocate: (bytes) => (bytes > 5e6 ? refused() : zeroed(bytes)) });
+    expect(await run([small], builtInRecipes['deep-past'])).toEqual(await onCpu(builtInRecipes['deep-past']));
     expect(refused).toHaveBeenCalled();
   });
 
   test('several devices share the work', async () => {
-    const allocators = [0, 1].map(() => vi.fn((bytes) => host().allocate(bytes)));
+    const allocators = [0, 1].map(() => vi.fn((bytes) => zeroed(bytes)));
     const devices = allocators.map((allocate) => resident({ allocate }));
-    expect(await run(devices, builtInRecipes.beam)).toEqual(await run([cpu], builtInRecipes.beam));
+    expect(await run(devices, builtInRecipes.beam)).toEqual(await onCpu(builtInRecipes.beam));
     for (const allocate of allocators) expect(allocate).toHaveBeenCalled();
   });
 });
@@ -72,9 +90,7 @@ else process.env.VK_ICD_FILENAMES = swiftShader;
 describe.runIf(hasSwiftShader)('WebGPU on SwiftShader', () => {
   test.each(recipes)("%s gives the CPU's float32 results", async (name) => {
     const texts = sources.slice(0, 4);
-    const wanted = (await run([cpu], builtInRecipes[name], texts)).map(({ draws }) => ({
-      draws: draws.map((draw) => ({ ...draw, logProb: expect.closeTo(draw.logProb, 2) })),
-    }));
+    const wanted = await onCpu(builtInRecipes[name], texts);
     expect(await run(findDevices.webgpu(), builtInRecipes[name], texts)).toEqual(wanted);
   });
 

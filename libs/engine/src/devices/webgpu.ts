@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { call, make, openLibrary, type Pointer } from '../runtime/c-api.js';
 import { memoryInfo, placeOf } from '../runtime/memory.js';
@@ -16,6 +17,10 @@ const slow = {
   software: 'it is a software adapter',
 };
 
+/** A quick look that spares a machine with no GPU the loading of Vulkan's drivers. */
+export const mayHaveGpu = (): boolean =>
+  process.platform !== 'linux' || ['/dev/dri', '/dev/nvidiactl'].some(existsSync);
+
 /** The adapter that WebGPU takes. Throws, with what to install, when there is none. */
 export function webGpuDevices(): Device[] {
   const adapters: Adapter[] =
@@ -31,6 +36,7 @@ export function webGpuDevices(): Device[] {
     {
       kind: 'webgpu',
       name: adapter.name,
+      attention: 'grouped',
       precisions: ['float32', 'float16'],
       slow: slow[adapter.type],
       memoryBytes: () => (adapter.type === 'discrete' ? adapter.memoryBytes : cpu.memoryBytes() / 2),

@@ -86,7 +86,7 @@ export class Batch {
     const sound = step.normaliser.every(Number.isFinite);
     let next = 0;
     this.running.forEach((one, source) => {
-      if (!sound && !groups[source].every((prefix) => Number.isFinite(step.normaliser[step.rowOf(prefix)]))) {
+      if (!sound && !groups[source].every((prefix) => Number.isFinite(step.normaliser[prefix.row]))) {
         one.error = 'the model gave a logit that is NaN or infinite';
       }
       for (const search of one.searches) {

@@ -16,7 +16,7 @@ test('two conversions at once leave one whole model, which is then reused', asyn
   vi.stubEnv('KARUM_CACHE', scratchFolder());
   const model = await pinModel({ name: 'tiny', id: tinyCheckpoint() });
   const [first, second] = await Promise.all([convertModel(model, 'int8'), convertModel(model, 'int8')]);
-  expect(second).toEqual(first);
+  expect(second.weights).toBe(first.weights);
   expect(readdirSync(dirname(dirname(first.weights)))).toHaveLength(1);
   const written = statSync(first.weights).mtimeMs;
   expect(statSync((await convertModel(model, 'int8')).weights).mtimeMs).toBe(written);

@@ -16,12 +16,17 @@ import { FloatWeights } from './float-weights.js';
 import { Int8Weights } from './int8-weights.js';
 import { WeightFile, weightFileName } from './weight-file.js';
 
+const builders = {
+  encoder: buildEncoder,
+  'decoder-grouped': (t5: T5) => buildDecoder(t5, 'grouped'),
+  'decoder-standard': (t5: T5) => buildDecoder(t5, 'standard'),
+};
+
 /** The files of a model in one precision. */
 export interface ConvertedModel {
   config: T5Config;
   precision: Precision;
-  encoder: string;
-  decoder: string;
+  graph(name: keyof typeof builders): string;
   weights: string;
 }
 
@@ -55,17 +60,14 @@ export async function convertCheckpoint(
       checkpoint.close();
     }
   }
-  const [encoder, decoder, weights] = ['encoder.onnx', 'decoder.onnx', weightFileName].map((file) =>
-    join(target, file),
-  );
-  return { config, precision, encoder, decoder, weights };
+  return { config, precision, graph: (graph) => join(target, `${graph}.onnx`), weights: join(target, weightFileName) };
 }
 
 async function writeGraphs(checkpoint: Checkpoint, precision: Precision, folder: string): Promise<void> {
   await mkdir(folder);
   const file = new WeightFile(folder);
   try {
-    for (const [name, build] of Object.entries({ encoder: buildEncoder, decoder: buildDecoder })) {
+    for (const [name, build] of Object.entries(builders)) {
       const graph = new Graph();
       const weights =
         precision === 'int8'

@@ -11,7 +11,7 @@ export type Wild = 'hidden' | 'output';
 
 /** How one precision stores a checkpoint's tensors and multiplies by them. Activations are [rows, width]. */
 export interface Weights {
-  /** The element type of queries, keys and values. All else between the matrices is float32. */
+  /** The element type of queries, keys and values. Norms and the residual stream are float32. */
   attentionType: DataType;
   /** A tensor as it is, in float32. */
   plain(name: string): Value;
@@ -71,7 +71,11 @@ export class T5 {
     const { graph, config, weights } = this;
     const last = stack === 'encoder' ? 2 * config.maxDistance : config.maxDistance;
     const shifted = graph.op('Add', [offsets, graph.literal('int32', config.maxDistance)]);
-    const columns = graph.op('Clip', [shifted, graph.literal('int32', 0), graph.literal('int32', last)]);
+    // Not Clip, which CUDA lacks for integers.
+    const columns = graph.op('Min', [
+      graph.op('Max', [shifted, graph.literal('int32', 0)]),
+      graph.literal('int32', last),
+    ]);
     const ofLayer = (layer: number) => {
       const table = weights.bias(`${stack}.block.${layer}.layer.0.SelfAttention.relative_attention_bias.weight`, stack);
       return arrange(graph.cast(graph.op('Gather', [table, columns], { axis: 1 }), 'float32', weights.attentionType));
@@ -93,10 +97,12 @@ export class T5 {
     const { graph, weights } = this;
     const named = (part: string) => [`${path}.DenseReluDense.${part}.weight`];
     const project = weights.dense(this.norm(x, `${path}.layer_norm`), 'float32');
+    // bfloat16 has float32's range; float16 would overflow here.
+    const type = weights.attentionType === 'bfloat16' ? 'bfloat16' : 'float32';
     const hidden = this.config.gated
-      ? graph.op('Mul', [this.activate(project(named('wi_0'), 'float32')), project(named('wi_1'), 'float32')])
-      : this.activate(project(named('wi'), 'float32'));
-    return graph.op('Add', [x, weights.dense(hidden, 'float32', 'hidden')(named('wo'), 'float32')]);
+      ? graph.op('Mul', [this.activate(project(named('wi_0'), type)), project(named('wi_1'), type)])
+      : this.activate(project(named('wi'), type));
+    return graph.op('Add', [x, weights.dense(hidden, type, 'hidden')(named('wo'), 'float32')]);
   }
 
   private activate(x: Value): Value {

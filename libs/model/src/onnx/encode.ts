@@ -1,8 +1,8 @@
 import protobuf from 'protobufjs/minimal.js';
 import { type Attribute, type Constant, dataTypes, type Graph, type Node, type Port } from './graph.js';
 
-const irVersion = 10;
-const opsets = { '': 22, 'com.microsoft': 1 };
+const irVersion = 12;
+const opsets = { '': 24, 'com.microsoft': 1 };
 
 /** A protobuf message as [field number, value] pairs. The numbers are those of onnx.proto. */
 type Message = [number, number | string | Uint8Array | { float: number } | Message][];
