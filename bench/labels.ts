@@ -13,10 +13,10 @@ const random = randomFor('labels');
 
 const signs = 'a šur ma lik ḫu um i dí bi₄ ša lim en nam ku ra ṣí lá tù pì ni'.split(' ');
 const clauses = [
-  ['N ma-na KÙ.BABBAR ṣa-ru-pá-am i-ṣé-er A B i-šu', 'A owes N minas of refined silver to B.'],
-  ['um-ma A-ma a-na B qí-bi-ma N TÚG.ḪI.A šé-bi₄-lam', 'From A to B: send me N textiles.'],
-  ['IGI A DUMU B x x ITU.N.KAM li-mu-um A', 'Witnessed by A son of B <gap> month N, eponymy A.'],
-  ['N GÍN AN.NA a-na A ù B a-dí-in ú-lá i-tù-ra-am', 'I gave N shekels of tin to A and B, and it did not come back.'],
+  ['$N ma-na KÙ.BABBAR ṣa-ru-pá-am i-ṣé-er $A $B i-šu', '$A owes $N minas of refined silver to $B.'],
+  ['um-ma $A-ma a-na $B qí-bi-ma $N TÚG.ḪI.A šé-bi₄-lam', 'From $A to $B: send me $N textiles.'],
+  ['IGI $A DUMU $B x x ITU.$N.KAM li-mu-um $A', 'Witnessed by $A son of $B <gap> month $N, eponymy $A.'],
+  ['$N GÍN AN.NA a-na $A ù $B a-dí-in ú-lá i-tù-ra-am', 'I gave $N shekels of tin to $A and $B, and none came back.'],
 ];
 
 /** The `n`th segment of a stream: a stock clause, as in real tablets, with its own names and number. */
@@ -26,7 +26,7 @@ function segmentOf(stream: number, n: number) {
   const [A, B] = [0, 1].map(() => Array.from({ length: 4 }, () => signs[below(signs.length)]).join('-'));
   const slots: Record<string, string> = { A, B, N: String(2 + below(58)) };
   const [source, translation] = clauses[below(clauses.length)].map((text) =>
-    text.replace(/(?<![\p{L}.])[AB](?![\p{L}.])|\bN\b(?<!GÍN)/gu, (slot) => slots[slot]),
+    text.replace(/\$(\w)/g, (_, slot: string) => slots[slot]),
   );
   const confidence = random(stream, drawn);
   const candidates = [{ text: translation, count: 1, utility: 100 * confidence, logProb: -10.5, from: 'greedy' }];

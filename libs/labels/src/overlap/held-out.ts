@@ -1,15 +1,14 @@
 import { byTablet, tabletKey, type TabletText } from '../tablets.js';
 import { lettersOf } from './letters.js';
-import { Passages, type Shared } from './passages.js';
+import { Passages, type Stretch } from './passages.js';
 
 /** Below this, about a witness with his father's name, a text recurs in tablets that have nothing else in common. */
 const formulaLetters = 24;
 /** Two texts that differ here and there are copies once they share this much, and half of the shorter. */
 const copyLetters = 60;
 
-function isOverlap({ letters, passageLetters }: Shared, textLetters: number): boolean {
-  const share = letters / Math.min(passageLetters, textLetters);
-  return share >= 0.9 || (letters >= copyLetters && share >= 0.5);
+function isOverlap(shared: number, shorter: number): boolean {
+  return (shared >= formulaLetters && shared >= 0.9 * shorter) || (shared >= copyLetters && shared >= 0.5 * shorter);
 }
 
 /** A test or validation set, which tells what overlaps it in any notation and however either is split. */
@@ -40,8 +39,8 @@ export class HeldOut {
     return this.translations.size > 0 && this.translations.has(lettersOf(translation));
   }
 
-  private overlapsOf(letters: string): Shared[] {
-    return this.passages.sharedWith(letters, formulaLetters).filter((shared) => isOverlap(shared, letters.length));
+  private overlapsOf(letters: string): Stretch[] {
+    return this.passages.sharedWith(letters, (shared, passage) => isOverlap(shared, Math.min(passage, letters.length)));
   }
 
   /** Which of a tablet's consecutive parts, given by `lettersOf`, overlap. When most of it does, all of it does. */
@@ -56,7 +55,7 @@ export class HeldOut {
       end += part.length;
       const overlaps =
         this.sources.has(part) ||
-        across.some((shared) => shared.start < end && shared.end > start) ||
+        across.some((stretch) => stretch.start < end && stretch.end > start) ||
         this.overlapsOf(part).length > 0;
       if (overlaps) overlapped += part.length;
       return overlaps;
