@@ -15,7 +15,7 @@ it.each([
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
 
-describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cluster', 's3'))(
+describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cluster', 's3', { own: true }))(
   'karum serve api',
   () => {
     const token = 'a-long-secret-token';
@@ -23,7 +23,7 @@ describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cl
     let server, services, bucket;
 
     beforeAll(async () => {
-      services = await Promise.all([startRedis(), startS3()]);
+      services = await Promise.all([startRedis(), startS3({ own: true })]);
       const env = Object.assign({}, ...services.map((service) => service.env));
       for (const name in env) vi.stubEnv(name, env[name]);
       bucket = env.KARUM_STORE.replace(/\/store$/, '');
@@ -33,7 +33,7 @@ describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cl
       const KARUM_INPUT_PREFIXES = `${bucket}/in, ${bucket}/store`;
       server = await startServer(
         ['api', '--precision', 'float32'],
-        freshEnv({ ...env, KARUM_API_TOKEN: token, KARUM_INPUT_PREFIXES }),
+        freshEnv({ ...env, AWS_MAX_ATTEMPTS: '1', KARUM_API_TOKEN: token, KARUM_INPUT_PREFIXES }),
       );
     });
     afterAll(async () => {
@@ -90,6 +90,13 @@ describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cl
       const id = await server.upload('a.txt', 'Two.\n');
       await expect.poll(async () => (await server.store()).names('uploads')).toEqual([id]);
       expect((await server.client.submit({ ...quick, file: id })).created).toBe(true);
+    });
+
+    it('is alive but not ready while the store is away, and does not say where the store is', async () => {
+      await services[1].stop();
+      expect([await statusOf('/healthz'), await statusOf('/readyz')]).toEqual([200, 503]);
+      const { status, text } = await server.call('GET', '/v1/jobs', undefined, bearer);
+      expect([status, text.includes(bucket)]).toEqual([503, false]);
     });
 
     it('stops on SIGTERM, having logged JSON with no secret', async () => {

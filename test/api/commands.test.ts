@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { jobStatus } from '#pipeline';
 import { fileOf, lines } from '../support/jobs.js';
@@ -50,6 +53,30 @@ describe('karum translate --server', () => {
     expect([theirs.status, theirs.stdout === mine.stdout]).toEqual([0, true]);
   });
 });
+
+it.for(['-', fileOf('out.txt', '')])(
+  'a download that breaks off is written once and whole to %s',
+  async (output, test) => {
+    let downloads = 0;
+    const flaky = createServer(({ url }, response) => {
+      if (!url.includes('/results')) response.end('{}');
+      else if (downloads++ === 0) response.write('first\n', () => setTimeout(() => response.destroy(), 50));
+      else response.end('first\nsecond\n');
+    });
+    await once(flaky.listen(0, '127.0.0.1'), 'listening');
+    test.onTestFinished(() => void flaky.close());
+    const { stdout } = await here([
+      'jobs',
+      'results',
+      'a',
+      '-o',
+      output,
+      '--server',
+      `http://127.0.0.1:${flaky.address().port}`,
+    ]);
+    expect(output === '-' ? stdout : readFileSync(output, 'utf8')).toBe('first\nsecond\n');
+  },
+);
 
 it.each([
   ['the local store', here],

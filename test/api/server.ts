@@ -1,4 +1,5 @@
 // The built `karum serve` on a free loopback port, with tiny models.
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
@@ -26,21 +27,20 @@ export async function startServer(args = [], env = freshEnv()) {
   let running;
 
   /** Plain HTTP, since fetch would not send a Host of the test's choice. An object is sent as JSON. */
-  function call(method, path, body?, headers = {}) {
+  async function call(method, path, body?, given = {}) {
     const isJson = body?.constructor === Object;
-    return new Promise((resolve, reject) => {
-      const options = {
-        method,
-        agent: false,
-        headers: { ...(isJson && { 'content-type': 'application/json' }), ...headers },
-      };
-      const sent = request(url + path, options, async (response) => {
-        const content = await text(response);
-        const json = response.headers['content-type']?.startsWith('application/json') ? JSON.parse(content) : undefined;
-        resolve({ status: response.statusCode, headers: response.headers, text: content, json });
-      });
-      sent.on('error', reject).end(isJson ? JSON.stringify(body) : body);
+    const sent = request(url + path, {
+      method,
+      agent: false,
+      headers: { ...(isJson && { 'content-type': 'application/json' }), ...given },
     });
+    const [response] = await once(sent.end(isJson ? JSON.stringify(body) : body), 'response');
+    // A refusal may come while the body is still being sent.
+    sent.on('error', () => {});
+    const { statusCode: status, headers } = response;
+    const content = await text(response);
+    const json = headers['content-type']?.startsWith('application/json') ? JSON.parse(content) : undefined;
+    return { status, headers, text: content, json };
   }
 
   async function start() {

@@ -7,7 +7,8 @@ export { checkPrompt, type ChosenModel, resolveSettings } from './jobs/settings.
 export { getJob, jobStatus, listJobs, reportOf } from './jobs/status.js';
 export { type Submission, submitJob } from './jobs/submit.js';
 export { checkShape, openResults, type OutputShape } from './results/records.js';
-export { readPage, readRows, type RowRange } from './results/rows.js';
+export { readPage } from './results/page.js';
+export { readRows, type RowRange } from './results/rows.js';
 export { type Progress, runJob } from './runner/run-job.js';
 export { modelKey, type OpenGenerator } from './runner/runner.js';
 export { serveJobs } from './runner/serve-jobs.js';

@@ -83,7 +83,8 @@ export class KarumClient {
   async *rows(id: string, { offset = 0, limit = Infinity, candidates }: RowRange = {}): AsyncGenerator<ResultRow[]> {
     for (const end = offset + limit; offset < end;) {
       const { rows, ready } = await this.page(id, { offset, limit: Math.min(end - offset, 1000), candidates });
-      if (rows.length > 0) yield rows;
+      if (rows.length === 0) return;
+      yield rows;
       offset += rows.length;
       if (offset >= ready) return;
     }

@@ -1,6 +1,7 @@
-import type { ResultRow, RowPage } from '#job';
+import type { ResultRow } from '#job';
 import type { Store } from '#store';
 import type { Summary } from '../storage/schemas.js';
+import type { Slot } from '../storage/slot.js';
 import { openJob, type StoredJob } from '../storage/stored-job.js';
 import { openWindows } from '../storage/survey.js';
 
@@ -12,10 +13,12 @@ export interface RowRange {
   candidates?: boolean;
 }
 
-async function resultRows(stored: StoredJob, window: number, rows: Summary[], withCandidates: boolean) {
+export type Reader = <T extends object>(slot: Slot<T>) => Promise<T>;
+
+async function resultRows(stored: StoredJob, window: number, rows: Summary[], withCandidates: boolean, read: Reader) {
   const shards = new Set(withCandidates ? rows.flatMap((row) => row.segments.flatMap(({ at }) => at?.[0] ?? [])) : []);
-  const read = async (shard: number) => [shard, await stored.result({ window, shard }).read()] as const;
-  const results = new Map(await Promise.all([...shards].map(read)));
+  const entryOf = async (shard: number) => [shard, await read(stored.result({ window, shard }))] as const;
+  const results = new Map(await Promise.all([...shards].map(entryOf)));
   return rows.map(({ best: _best, segments, ...row }): ResultRow => ({
     ...row,
     segments: segments.map(({ at, ...segment }) =>
@@ -29,7 +32,11 @@ export const rowsBefore = ({ windows }: StoredJob, end?: number): number =>
   windows.slice(0, end).reduce((sum, { rows }) => sum + rows, 0);
 
 /** Every reader of results comes through here. */
-export async function* rowsOf(stored: StoredJob, range: RowRange): AsyncGenerator<ResultRow[]> {
+export async function* rowsOf(
+  stored: StoredJob,
+  range: RowRange,
+  read: Reader = (slot) => slot.read(),
+): AsyncGenerator<ResultRow[]> {
   const { offset = 0, limit = Infinity, candidates = false } = range;
   // Rows stop at the first open window, so that a partial result has no holes.
   const [firstOpen] = await openWindows(stored);
@@ -38,21 +45,12 @@ export async function* rowsOf(stored: StoredJob, range: RowRange): AsyncGenerato
     const [from, to] = [Math.max(offset - start, 0), Math.min(offset + limit - start, count)];
     start += count;
     if (from >= to) continue;
-    const { rows } = await stored.assembledWindow(window).read();
-    yield await resultRows(stored, window, rows.slice(from, to), candidates);
+    const { rows } = await read(stored.assembledWindow(window));
+    yield await resultRows(stored, window, rows.slice(from, to), candidates, read);
   }
 }
 
 /** The rows that are ready, in order and a window at a time. Only the windows in the range are read. */
 export async function* readRows(store: Store, id: string, range: RowRange = {}): AsyncGenerator<ResultRow[]> {
   yield* rowsOf(await openJob(store, id), range);
-}
-
-/** Some rows, with how many can be read and how many there will be. */
-export async function readPage(store: Store, id: string, range: RowRange): Promise<RowPage> {
-  const stored = await openJob(store, id);
-  const [firstOpen] = await openWindows(stored);
-  const rows: ResultRow[][] = [];
-  for await (const batch of rowsOf(stored, range)) rows.push(batch);
-  return { ready: rowsBefore(stored, firstOpen), total: rowsBefore(stored), rows: rows.flat() };
 }

@@ -129,6 +129,22 @@ describe('serving many jobs', () => {
     expect(orderOf(generator)).toEqual(['large', 'small', 'large']);
   });
 
+  it('finishes a small job while a large one is being planned', async () => {
+    const store = await freshStore();
+    const large = await submit(store, lines(200, 'large'));
+    const put = store.put.bind(store);
+    store.put = async (key, body) => {
+      if (key.endsWith(`${large}/plan.json`)) {
+        const small = await submit(store, lines(2, 'small'));
+        await vi.waitUntil(async () => (await jobStatus(store, small)).report, { timeout: 20_000 });
+      }
+      return put(key, body);
+    };
+    const generator = new StandIn();
+    await serveAll(store, async () => generator);
+    expect(orderOf(generator)).toEqual(['small', 'large']);
+  });
+
   it('fails a job whose model does not load, and goes on', async () => {
     const store = await freshStore();
     const ids = await Promise.all(models.map((model) => submit(store, ['a'], { models: [model] })));
