@@ -1,12 +1,11 @@
 import type { Pair, Row } from '#corpus';
-import { InputError } from '#errors';
 import type { Job } from '#job';
 import { widthOf } from '#search';
 import { openInput } from '../jobs/files.js';
 import { checkVersions } from '../jobs/settings.js';
 import type { Plan, PlannedRow } from '../storage/schemas.js';
 import type { StoredJob } from '../storage/stored-job.js';
-import { Clock } from './clock.js';
+import { Clock, type Watch } from './clock.js';
 import { readPairs } from './memory.js';
 import { splitRow } from './segments.js';
 import { cutShards, shareOfShard } from './shards.js';
@@ -71,20 +70,16 @@ class Window {
 function plannedRow(row: Row | Pair, position: number, job: Job): Omit<PlannedRow, 'segments'> {
   const { id, columns } = row;
   const source = 'text' in row ? row.text : row.source;
-  if (job.maxRowBytes !== undefined && Buffer.byteLength(source) > job.maxRowBytes) {
-    const where = `${job.input.name}, row ${position + 1}`;
-    throw new InputError(`${where}: the text is over the limit of ${job.maxRowBytes} bytes. Divide it into rows.`);
-  }
   if ('text' in row) return { position, id, source, columns };
   const kept = columns && { ...columns, [job.settings.columns.referenceColumn!]: row.translation };
   return { position, id, source, reference: row.translation, columns: kept };
 }
 
 /** Streams the input into windows and shards. The plan is written last, so no model runs on input with a fault. */
-export async function plan(stored: StoredJob, signal: AbortSignal): Promise<void> {
+export async function plan(stored: StoredJob, watch: Watch): Promise<void> {
   const { job } = stored;
   checkVersions(job.settings);
-  const clock = new Clock(signal);
+  const clock = new Clock(watch);
   if (job.memory && job.settings.models.length > 0) await readPairs(stored);
   const input = await openInput(stored.file('input'), job.settings.columns);
   const windows: Plan['windows'] = [];
