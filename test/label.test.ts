@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { freshEnv, startServer } from './api/server.js';
 import { scratchFolder, tinyCheckpoint } from './support/checkpoints.js';
 import { fileOf } from './support/jobs.js';
 import { startKarum } from './support/karum.js';
@@ -41,6 +42,16 @@ describe('karum label', () => {
     const texts = async (...args) =>
       recordsOf((await karum('label', ...args, ...filters)).stdout).map((pair) => [pair.source, pair.confidence]);
     expect(await texts(output, '--preset', 'akkadian')).toEqual(await texts(job));
+  });
+
+  it('reads a job from a server', async () => {
+    const server = await startServer([], freshEnv(env));
+    try {
+      const remote = await startKarum(['label', job, ...filters, '--server', server.url], { env: freshEnv() }).ended;
+      expect(remote).toEqual(await karum('label', job, ...filters));
+    } finally {
+      await server.stop();
+    }
   });
 
   it('stages pairs that were labelled before', async () => {
