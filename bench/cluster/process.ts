@@ -21,7 +21,10 @@ export class ServiceProcess {
   readonly ended: Promise<unknown[]>;
   private readonly killNow = () => this.child.kill('SIGKILL');
 
-  constructor(args: string[], env: Record<string, string>) {
+  constructor(
+    args: string[],
+    private readonly env: Record<string, string>,
+  ) {
     const child = spawn(process.execPath, args, {
       env: { ...process.env, ...env },
       stdio: ['ignore', 'ignore', 'pipe'],
@@ -54,7 +57,8 @@ export class ServiceProcess {
 
   /** A sample such as `karum_queue_waiting{queue="reduce"}`. */
   async metric(sample: string): Promise<number> {
-    const lines = (await (await fetch(`${await this.url()}/metrics`)).text()).split('\n');
+    const headers = { authorization: `Bearer ${this.env.KARUM_API_TOKEN}` };
+    const lines = (await (await fetch(`${await this.url()}/metrics`, { headers })).text()).split('\n');
     return Number(lines.find((line) => line.startsWith(`${sample} `))?.slice(sample.length) ?? 0);
   }
 

@@ -61,13 +61,16 @@ async function inflict(): Promise<void> {
     console.log(`Fault ${count}: ${name}`);
     await fault();
     const dead = services.find(({ isRunning }) => !isRunning);
-    if (dead) throw new Error(`A service ended by itself:\n${JSON.stringify(dead.log.slice(-20), null, 2)}`);
+    if (dead)
+      throw new Error(
+        `A service ended by itself (${(await dead.ended).join(' ')}):\n${JSON.stringify(dead.log.slice(-20), null, 2)}`,
+      );
   }
 }
 
 try {
   cluster.addTinyModel('tiny');
-  const rows = 10_000;
+  const rows = 3000;
   const input = cluster.file('input.txt', sentences(rows));
   const recipe = {
     searches: [

@@ -28,7 +28,7 @@ describe.skipIf(lacksServers('faults in a cluster'))('an API, two workers and a 
     cluster = rig.cluster;
     expected = await rig.localRun();
   });
-  beforeEach(startMissing);
+  beforeEach(() => startMissing().then(() => rig.drained()));
 
   it('give the bytes of the local run', async () => {
     const output = await finish(await cluster.submit(rig.input, request));
@@ -88,12 +88,15 @@ describe.skipIf(lacksServers('faults in a cluster'))('an API, two workers and a 
   });
 
   it('are not harmed by a shard that is delivered twice', async () => {
-    const { job, holds } = await rig.submitHeld();
+    const { job } = await rig.submitHeld();
     await cluster.withRedis(async (connection) => {
       const queue = new Queue('generate-tiny', { connection, prefix: 'karum' });
-      await queue.add('generate', (await queue.getJob(heldTask(job))).data, { priority: 1, removeOnComplete: true });
+      await queue.add('generate', (await queue.getJob(heldTask(job))).data, {
+        jobId: `${heldTask(job)}_again`,
+        removeOnComplete: true,
+      });
     });
-    await until('both to run', () => holds() === 2);
+    await until('both to run', () => rig.lines({ msg: 'task taken', job, stage: 'generate', shard: '0-2' })[1]);
     expect(await finish(job)).toBe(expected);
   });
 

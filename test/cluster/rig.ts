@@ -45,7 +45,8 @@ export class Rig {
       this.store = await openStore();
     });
     // A deleted job can be submitted again and is then computed again, so one local run serves every test.
-    afterEach(async () => {
+    afterEach(async ({ task }) => {
+      if (task.result?.state === 'fail') console.error(this.lastLines());
       this.release();
       for (const { id } of (await this.cluster.client.list()).jobs) await this.cluster.client.delete(id);
     });
@@ -64,6 +65,14 @@ export class Rig {
   /** Lines of every process, past and present. */
   lines(fields) {
     return this.cluster.processes.flatMap((service) => service.lines(fields));
+  }
+
+  lastLines() {
+    const lines = this.lines({}).sort((a, b) => `${a.time}`.localeCompare(`${b.time}`));
+    return lines
+      .slice(-40)
+      .map((line) => JSON.stringify(line))
+      .join('\n');
   }
 
   /** Submits the input and returns once a worker is in the middle of the shard that has the HOLD row. */

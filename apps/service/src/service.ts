@@ -1,7 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
 import type { DynamicModule, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
 import { collectDefaultMetrics, Registry } from 'prom-client';
+import { leanHeap } from '#child';
 import { Health } from './health.js';
 import { createLog, type Log, nestLogger } from './log.js';
 import { ProbesController } from './probes.controller.js';
@@ -14,6 +16,7 @@ export interface Service {
 }
 
 export function createService(name: 'api' | 'worker' | 'reducer'): Service {
+  setFlagsFromString(leanHeap);
   const log = createLog(name);
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });

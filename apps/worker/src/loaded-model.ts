@@ -47,7 +47,7 @@ export class LoadedModel {
   }
 
   private async replace(last: Loaded | undefined, model: JobModel, settings: Settings): Promise<Generator> {
-    await Promise.all(last?.uses ?? []);
+    for (const use of last?.uses ?? []) await use;
     await (await last?.generator.catch(() => undefined))?.close();
     this.loads++;
     return this.open(model, settings).finally(() => this.loads--);

@@ -2,6 +2,9 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { type Answer, type Call, fromFault, type Methods, type Request } from './messages.js';
 
+/** On a large machine, V8 lets its heap grow to four times what is alive before it collects. */
+export const leanHeap = '--heap-growing-percent=50';
+
 export interface ChildOptions {
   /** A module that calls `answerParent`. */
   entry: URL;
@@ -67,7 +70,7 @@ export class Child<T extends Methods<T>> {
 
   private start() {
     const { entry, name, onOutput } = this.options;
-    const child = fork(entry, [String(process.pid)], { serialization: 'advanced', execArgv: [], silent: true });
+    const child = fork(entry, [String(process.pid)], { serialization: 'advanced', execArgv: [leanHeap], silent: true });
     for (const input of [child.stdout, child.stderr]) {
       if (input) createInterface({ input }).on('line', (line) => onOutput?.(line));
     }

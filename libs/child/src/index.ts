@@ -1,3 +1,3 @@
 export { answerParent } from './answer.js';
-export { Child, type ChildOptions } from './child.js';
+export { Child, type ChildOptions, leanHeap } from './child.js';
 export type { Call } from './messages.js';

@@ -54,7 +54,7 @@ export class Intake {
     if (this.workers.length === 1) return this.workers;
     const heads = this.workers.map(async (worker) => {
       const first = await this.queues.named(worker.name).getJobs(['wait', 'prioritized'], 0, 0, true);
-      return { worker, rank: Math.min(...first.map((message) => message?.opts.priority ?? Infinity)) };
+      return { worker, rank: Math.min(...first.map((message) => message?.priority ?? Infinity)) };
     });
     const waiting = (await Promise.all(heads)).filter(({ rank }) => rank < Infinity);
     return waiting.sort((a, b) => a.rank - b.rank).map(({ worker }) => worker);

@@ -50,7 +50,7 @@ export class Queues {
       socketTimeout: 10_000,
       reconnectOnError: ({ message }) => message.includes('READONLY'),
       retryStrategy: (times) => Math.min(100 * times, 1000),
-    }).setMaxListeners(0);
+    });
     let isDown = false;
     this.redis.on('error', (err) => {
       if (!isDown) log.warn({ err }, 'Redis cannot be reached');
