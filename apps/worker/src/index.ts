@@ -15,7 +15,12 @@ export async function startWorker({ device = 'auto', threads, ...address }: Work
   const { description } = await engine.resolveDevice(device);
   service.log.info({ device: description, models: names }, 'device ready');
   const models: Models = {
-    open: ({ pinned }, { precision }) => engine.openGenerator({ model: pinned, device, precision, threads }),
+    async open({ pinned }, { precision }) {
+      const generator = await engine.openGenerator({ model: pinned, device, precision, threads });
+      // `auto` chooses again for each precision, so this may not be the device that was tested.
+      service.log.info({ model: pinned.name, precision, device: generator.device }, 'model loaded');
+      return generator;
+    },
     close: () => engine.close(),
   };
   return serveModels(service, names, models, address);

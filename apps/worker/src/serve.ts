@@ -28,7 +28,7 @@ export async function serveModels(
   models: Models,
   address: Address,
 ): Promise<RunningService> {
-  const { log, registry } = service;
+  const { registry } = service;
   const store = await openStore();
   const counter = (name: string, help: string) =>
     new Counter({ name, help, labelNames: ['model'], registers: [registry] });
@@ -37,7 +37,6 @@ export async function serveModels(
   const loaded = new LoadedModel(async (model, settings) => {
     const generator = await models.open(model, settings);
     loads.inc({ model: model.pinned.name });
-    log.info({ model: model.pinned.name, precision: settings.precision }, 'model loaded');
     return generator;
   });
 

@@ -19,9 +19,9 @@ export class IsolatedEngine {
   }
 
   /** A crash rejects the calls in flight, and the next call loads the model again. */
-  async openGenerator(choice: ModelChoice): Promise<Generator> {
+  async openGenerator(choice: ModelChoice): Promise<Generator & { device: string }> {
     const child = this.start();
-    let opening: Promise<void> | undefined;
+    let opening: Promise<string> | undefined;
     const open = () => {
       if (!child.isRunning) opening = undefined;
       return (opening ??= child.call('open', choice).catch((error: unknown) => {
@@ -29,11 +29,12 @@ export class IsolatedEngine {
         throw error;
       }));
     };
-    await open().catch(async (error: unknown) => {
+    const device = await open().catch(async (error: unknown) => {
       await this.end(child);
       throw error;
     });
     return {
+      device,
       async generate({ signal, onSource, ...request }) {
         await open();
         return child.call('generate', request, { signal, report: onSource });

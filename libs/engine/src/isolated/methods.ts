@@ -17,13 +17,15 @@ export function modelMethods(engine: { resolveDevice: typeof resolveDevice; open
   let generator: Generator;
   return {
     resolve: (device: AskedDevice) => engine.resolveDevice(device),
-    async open({ model, device, precision, threads }: ModelChoice): Promise<void> {
+    /** Gives the description of the device. */
+    async open({ model, device, precision, threads }: ModelChoice): Promise<string> {
       const resolved = await engine.resolveDevice(device, precision);
       generator = await engine.openGenerator(model, {
         device: resolved.device,
         precision: resolved.precision,
         threads,
       });
+      return resolved.description;
     },
     generate: (request: Omit<GenerateRequest, 'signal' | 'onSource'>, { signal, report }: Call) =>
       generator.generate({ ...request, signal, onSource: report }),
