@@ -21,7 +21,8 @@ class StandIn implements Generator {
       const textOf = (word: number) => words.toSpliced(word, 0, words[word]).join(' ');
       const draws = Array.from({ length: drawCount }, (_, i) => ({
         text: textOf(i % words.length),
-        logProb: -1 - i, tokens: 10,
+        logProb: -1 - i,
+        tokens: 10,
         from: 'stand-in',
       }));
       return { draws };

@@ -13,9 +13,9 @@ export const standInModel = (name = 'stand-in', parameters = 1e6): PinnedModel =
 export function standInDraws(source: string, { prefix, seed }: Pick<GenerateRequest, 'prefix' | 'seed'>): Draw[] {
   const upper = `${prefix}${source}`.toUpperCase();
   return [
-    { text: `${source} ${seed}`, logProb: -3, from: 'beam' },
-    { text: upper, logProb: -1, from: 'sample@1' },
-    { text: upper, logProb: -1, from: 'sample@1' },
+    { text: `${source} ${seed}`, logProb: -3, tokens: 10, from: 'beam' },
+    { text: upper, logProb: -1, tokens: 10, from: 'sample@1' },
+    { text: upper, logProb: -1, tokens: 10, from: 'sample@1' },
   ];
 }
 

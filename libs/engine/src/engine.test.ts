@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { select } from '#mbr';
 import { pinModel } from '#model';
 import { builtInRecipes } from '#search';
 import { writeSeededCheckpoint } from '../../../bench/seeded-checkpoint.js';
@@ -61,6 +62,25 @@ test('a source is encoded once, and each distinct prefix is computed once', asyn
   expect(new Set(step.mock.calls.map(([groups]) => groups.flat().length))).toEqual(new Set([1]));
   vi.restoreAllMocks();
 });
+
+test('a later round runs only for the sources whose pool disagrees', () =>
+  withGenerator(model, {}, async (generator) => {
+    const first = { type: 'sample', count: 3, temperature: 0.3 };
+    const second = { type: 'sample', count: 5 };
+    const full = await generate(generator, sources, { searches: [first, second] });
+    const agreements = full.map(
+      ({ draws }) => select(draws.slice(0, 3), { utility: 'bleu-chrf', tokenize: 'char' }).confidence,
+    );
+    const unlessAgreed = agreements.toSorted((a, b) => a - b)[10];
+    const spared = await generate(generator, sources, {
+      searches: [first, { ...second, unlessAgreed }],
+      tokenize: 'char',
+    });
+    expect(spared).toEqual(
+      full.map(({ draws }, i) => ({ draws: agreements[i] >= unlessAgreed ? draws.slice(0, 3) : draws })),
+    );
+    expect(new Set(spared.map(({ draws }) => draws.length))).toEqual(new Set([3, 8]));
+  }));
 
 test('another seed gives other samples and the same beams', () =>
   withGenerator(model, {}, async (generator) => {

@@ -1,6 +1,7 @@
 import type { GenerateRequest, Generator, Outcome } from '#job';
 import type { T5Config, Tokenizer } from '#model';
-import type { Lanes } from './schedule/lanes.js';
+import type { Task } from './schedule/batch.js';
+import type { Lanes, Queue } from './schedule/lanes.js';
 import { planBatch, shelve } from './schedule/layout.js';
 import { Source } from './source.js';
 
@@ -66,7 +67,13 @@ export class Engine implements Generator {
     lanes.add(
       shelve(sources, lanes.allowance.shelfRatio).map((shelf) => {
         const plan = planBatch(shelf, recipe, config, lanes.allowance);
-        return { waiting: shelf.sources.flatMap((source) => source.tasks(plan.rows)), plan, penalties, stop };
+        const queue: Queue = { waiting: [], plan, penalties, stop };
+        const enqueue = (tasks: Task[]) => {
+          queue.waiting.push(...tasks);
+          lanes.add([queue]);
+        };
+        queue.waiting = shelf.sources.flatMap((source) => source.tasks(plan.rows, enqueue));
+        return queue;
       }),
     );
   }

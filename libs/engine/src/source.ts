@@ -1,6 +1,7 @@
 import type { Draw, GenerateRequest, Outcome } from '#job';
+import { select } from '#mbr';
 import type { T5Config, Tokenizer } from '#model';
-import { divide, type Hypothesis, nameOf, newTokenLimit, type Piece, Prefix, startSearch } from '#search';
+import { divide, endOfRound, type Hypothesis, nameOf, newTokenLimit, type Piece, Prefix, startSearch } from '#search';
 import { isLooping } from '#text';
 import type { Task } from './schedule/batch.js';
 
@@ -21,12 +22,24 @@ export class Source {
     this.newTokens = newTokenLimit(request.recipe, Math.max(0, this.tokens.length - model.prefixTokens));
   }
 
-  /** One task, or several when the recipe is wider than a batch of `rows`. The draws are the same either way. */
-  tasks(rows: number): Task[] {
-    const sets = divide(this.request.recipe, rows);
+  /**
+   * A round of searches as one task, or several when it is wider than a batch of `rows`; the draws are the same either
+   * way. If the recipe then wants another round, its tasks go to `enqueue`.
+   */
+  tasks(rows: number, enqueue: (tasks: Task[]) => void, from = 0, earlier: Draw[] = []): Task[] {
+    const { recipe } = this.request;
+    const sets = divide(recipe, from, rows);
     const draws: Draw[][] = [];
     let left = sets.length;
     let error: string | undefined;
+    const endRound = () => {
+      const pool = [...earlier, ...draws.flat()];
+      const next = endOfRound(recipe, from);
+      if (error) this.settle({ error });
+      else if (next === recipe.searches.length || this.agrees(pool, recipe.searches[next].unlessAgreed!))
+        this.settle({ draws: pool });
+      else enqueue(this.tasks(rows, enqueue, next, pool));
+    };
     return sets.map((pieces, set) => ({
       tokens: this.tokens,
       width: pieces.reduce((sum, { width }) => sum + width, 0),
@@ -34,9 +47,14 @@ export class Source {
       finish: (result) => {
         if (typeof result === 'string') error = result;
         else draws[set] = pieces.flatMap((piece, i) => result[i].map((hypothesis) => this.draw(hypothesis, piece)));
-        if (--left === 0) this.settle(error ? { error } : { draws: draws.flat() });
+        if (--left === 0) endRound();
       },
     }));
+  }
+
+  private agrees(pool: Draw[], enough: number): boolean {
+    const draws = pool.map(({ text, stopped }) => ({ text, unsound: stopped !== undefined }));
+    return select(draws, { tokenize: this.request.recipe.tokenize }).confidence >= enough;
   }
 
   private start(pieces: Piece[]) {
@@ -62,6 +80,7 @@ export class Source {
     return {
       text,
       logProb: prefix.logProb,
+      tokens: prefix.length,
       from: nameOf(this.request.recipe.searches[search]),
       ...(stopped && { stopped }),
     };

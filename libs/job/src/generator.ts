@@ -11,6 +11,8 @@ export interface Draw {
   text: string;
   /** The model's own log-probability: unpenalised, with the end token. */
   logProb: number;
+  /** How many tokens `logProb` is the sum over. */
+  tokens: number;
   /** The search that found it, such as `beam` or `sample@0.8`. */
   from: string;
   /** Why it ended before the model ended it: it hit the length limit, or `stopLoops` stopped it. */

@@ -4,4 +4,4 @@ export { drawWithCutOffs, hasCutOffs } from './cut-offs.js';
 export { Prefix, type Seen } from './prefix.js';
 export { randomFor } from './random.js';
 export type { Ask, Choice, Hypothesis, Rules, Search } from './search.js';
-export { divide, nameOf, newTokenLimit, type Piece, startSearch } from './start.js';
+export { divide, endOfRound, nameOf, newTokenLimit, type Piece, startSearch } from './start.js';

@@ -4,7 +4,10 @@ import { tokenizerNames } from '#metrics';
 
 export const recipeLimits = { candidates: 1024, beams: 64, newTokens: 4096 } as const;
 
-const greedy = z.strictObject({ type: z.literal('greedy') });
+/** With it, a search and those after it wait for the ones before, and are skipped if their pool agrees this well. */
+const later = { unlessAgreed: z.number().gt(0).max(1).optional() };
+
+const greedy = z.strictObject({ type: z.literal('greedy'), ...later });
 
 const beam = z
   .strictObject({
@@ -15,6 +18,7 @@ const beam = z
     keep: z.int().min(1).optional(),
     lengthPenalty: z.number().default(1),
     earlyStopping: z.boolean().default(false),
+    ...later,
   })
   .refine(({ beams, groups }) => beams % groups === 0, 'beams must be a multiple of groups')
   .refine(({ beams, keep }) => (keep ?? beams) <= beams, 'keep cannot be more than beams')
@@ -30,6 +34,7 @@ const sample = z.strictObject({
   topK: z.int().min(1).optional(),
   topP: z.number().gt(0).max(1).optional(),
   epsilon: z.number().gt(0).lt(1).optional(),
+  ...later,
 });
 
 const search = z.discriminatedUnion('type', [greedy, beam, sample]);
@@ -53,6 +58,7 @@ export const recipeSchema = z
     utility: utilitySchema.default('bleu-chrf'),
     tokenize: z.enum(tokenizerNames).optional(),
   })
+  .refine(({ searches }) => searches[0]?.unlessAgreed === undefined, 'the first search cannot have unlessAgreed')
   .refine(
     ({ searches }) => widthOf(searches) <= recipeLimits.candidates,
     `a recipe may hold at most ${recipeLimits.candidates} beams and samples`,

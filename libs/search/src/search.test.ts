@@ -19,7 +19,7 @@ function run(search, model, rules = {}) {
     loops: () => false,
     ...rules,
   };
-  const machine = startSearch(recipe, divide(recipe, Infinity)[0][0], all, 0, '');
+  const machine = startSearch(recipe, divide(recipe, 0, Infinity)[0][0], all, 0, '');
   while (machine.width > 0) {
     const best = ({ prefix, k }) =>
       model(prefix.tokens())

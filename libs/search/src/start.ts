@@ -11,11 +11,18 @@ export interface Piece {
   width: number;
 }
 
-/** Deals a recipe's searches into sets at most `most` wide, in order. Only a beam search cannot be divided. */
-export function divide(recipe: Recipe, most: number): Piece[][] {
+/** Where the round of searches that starts at `from` ends: at the next search with `unlessAgreed`. */
+export function endOfRound({ searches }: Recipe, from: number): number {
+  const next = searches.findIndex(({ unlessAgreed }, i) => i > from && unlessAgreed !== undefined);
+  return next < 0 ? searches.length : next;
+}
+
+/** Deals a round's searches into sets at most `most` wide, in order. Only a beam search cannot be divided. */
+export function divide(recipe: Recipe, from: number, most: number): Piece[][] {
   const sets: Piece[][] = [];
   let room = 0;
-  recipe.searches.forEach((options, search) => {
+  for (let search = from; search < endOfRound(recipe, from); search++) {
+    const options = recipe.searches[search];
     const all = widthOf([options]);
     const step = options.type === 'sample' ? most : all;
     for (let first = 0; first < all; first += step) {
@@ -27,7 +34,7 @@ export function divide(recipe: Recipe, most: number): Piece[][] {
       sets[sets.length - 1].push({ search, first, width });
       room -= width;
     }
-  });
+  }
   return sets;
 }
 

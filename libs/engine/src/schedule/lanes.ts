@@ -42,7 +42,7 @@ export class Lanes {
   }
 
   add(queues: Queue[]): void {
-    this.queues.push(...queues);
+    this.queues = [...new Set([...this.queues, ...queues])];
     this.dispatch();
   }
 
@@ -86,7 +86,7 @@ export class Lanes {
       if (smaller) {
         queue.plan = smaller;
         this.allowance.rows = Math.min(this.allowance.rows, smaller.rows);
-        this.queues = [...new Set([queue, ...this.queues])];
+        this.add([queue]);
       } else {
         queue.stop.abort(error);
       }

@@ -1,5 +1,5 @@
 import type { T5Config } from '#model';
-import { type Recipe, widthOf } from '#search';
+import { endOfRound, type Recipe, widthOf } from '#search';
 import type { Layout } from '../decode/decoder.js';
 
 /** What one lane may use. */
@@ -55,6 +55,7 @@ export interface Plan extends Layout {
 export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Config, allowance: Allowance): Plan {
   const { sourceTokens, newTokens } = shelf;
   const width = widthOf(recipe.searches);
+  const firstWidth = widthOf(recipe.searches.slice(0, endOfRound(recipe, 0)));
   const least = Math.max(...recipe.searches.map((search) => (search.type === 'beam' ? search.beams : 1)));
   const tokenBytes = 2 * config.decoderLayers * config.heads * config.dKv * allowance.cacheBytes;
   // Besides the caches, a run holds a few tensors of each kind at a time: scores, hidden values and logits.
@@ -64,10 +65,10 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
   const encodingBytes = sourceTokens * (tokenBytes + 4 * 5 * (config.dFf + config.heads * sourceTokens));
   const plan = (rows: number): Plan => {
     // A source keeps its place until its last hypothesis ends, so there are more sources than full sets of rows.
-    const sources = Math.min(rows, Math.ceil((2 * rows) / width));
+    const sources = Math.min(rows, Math.ceil((2 * rows) / firstWidth));
     const encodeAtOnce = Math.max(
       1,
-      Math.min(Math.floor(allowance.encoderTokens / sourceTokens), Math.ceil(rows / width)),
+      Math.min(Math.floor(allowance.encoderTokens / sourceTokens), Math.ceil(rows / firstWidth)),
     );
     const bytes = rows * rowBytes + sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
     // A product with one row takes another kernel, whose sums round differently.

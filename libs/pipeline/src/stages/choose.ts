@@ -17,11 +17,11 @@ export const roundConfidence = (confidence: number): number => Math.round(confid
 /** Tidying collapses a loop, so the raw text is judged. Draws repeat a lot, so each text is looked at once. */
 function judge(draws: Draw[], source: string, tidy: Preset['tidy']) {
   const seen = new Map<string, { text: string; loops: boolean }>();
-  return draws.map(({ text: raw, logProb, from, stopped }) => {
+  return draws.map(({ text: raw, logProb, tokens, from, stopped }) => {
     if (!seen.has(raw)) seen.set(raw, { text: tidy(raw, source), loops: isLooping(raw, source) });
     const { text, loops } = seen.get(raw)!;
     const looping = loops || stopped === 'looping';
-    return { text, logProb, from, looping, cut: stopped === 'cut', unsound: looping || stopped === 'cut' };
+    return { text, logProb, tokens, from, looping, cut: stopped === 'cut', unsound: looping || stopped === 'cut' };
   });
 }
 
@@ -41,14 +41,18 @@ function fromPool(
     return { choice: failure([...errors].join('; ') || 'nothing in the memory is like this text'), usable: false };
   }
   const draws = judge(pooled, source, presets[preset].tidy);
-  const { candidates, confidence } = select(draws, { utility, tokenize: recipe.tokenize, source });
+  const { candidates } = select(draws, { utility, tokenize: recipe.tokenize, source });
   const [{ text: translation, unsound }] = candidates;
   const has = (flag: 'cut' | 'looping') => unsound && draws.some((draw) => draw.text === translation && draw[flag]);
   const flags: Flag[] = (['cut', 'looping'] as const).filter(has);
   if (translation === '') flags.unshift('empty');
+  // The winner's probability per token predicts quality as well as agreement does, and needs no samples to do so.
+  const perToken = draws
+    .filter((draw) => draw.text === translation && !draw.unsound)
+    .map(({ logProb, tokens }) => logProb / tokens);
   const choice = {
     translation,
-    confidence: flags.length > 0 ? 0 : roundConfidence(confidence),
+    confidence: flags.length > 0 ? 0 : roundConfidence(Math.exp(Math.max(...perToken))),
     flags,
     candidates: candidates.map(({ text, count, utility, logProb, from }) => ({ text, count, utility, logProb, from })),
   };

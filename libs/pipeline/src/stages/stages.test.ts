@@ -6,7 +6,9 @@ import { splitRow } from './segments.js';
 import { cutShards, shareOfShard } from './shards.js';
 
 const drawing = (...draws) =>
-  new StandIn({ outcome: () => ({ draws: draws.map((draw) => ({ logProb: -1, from: 'beam', ...draw })) }) });
+  new StandIn({
+    outcome: () => ({ draws: draws.map((draw) => ({ logProb: -1, tokens: 10, from: 'beam', ...draw })) }),
+  });
 const failingOn = (word) =>
   new StandIn({ outcome: (source) => (source.includes(word) ? { error: 'too long' } : undefined) });
 const memory = () => fileOf('pairs.csv', 'source,translation\nthe old wall,die Mauer\na high tower,der Turm\n');
@@ -24,7 +26,9 @@ describe('rows', () => {
     const texts = fc.array(fc.stringMatching(/^[a-c .]{0,60}$/), { maxLength: 50 });
     const letters = (text) => text.replaceAll(' ', '').toUpperCase();
     const property = fc.asyncProperty(texts, async (input) => {
-      const generator = new StandIn({ outcome: (text) => ({ draws: [{ text, logProb: -1, from: 'beam' }] }) });
+      const generator = new StandIn({
+        outcome: (text) => ({ draws: [{ text, logProb: -1, tokens: 10, from: 'beam' }] }),
+      });
       const { rows } = await translated(input, { generator, options: { segmentBytes: 20 } });
       expect(rows.map((row) => letters(row.translation))).toEqual(input.map(letters));
     });
@@ -78,6 +82,13 @@ describe('choosing', () => {
   ])('flags %s', async (_, draws, flags) => {
     const { rows } = await translated(['um-ma'], { generator: drawing(...draws), options: { preset: 'akkadian' } });
     expect(rows[0]).toMatchObject({ flags, confidence: 0 });
+  });
+
+  it('gives a lone draw the confidence of its probability per token', async () => {
+    const { rows } = await translated(['x'], {
+      generator: drawing({ text: 'fine', logProb: 4 * Math.log(0.8), tokens: 4 }),
+    });
+    expect(rows[0].confidence).toBe(0.8);
   });
 
   it('prefers one sound draw to many that loop', async () => {

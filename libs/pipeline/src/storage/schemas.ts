@@ -22,6 +22,7 @@ export const shardSchema = z.object({ segments: z.array(z.string()) });
 const draw = z.object({
   text: z.string(),
   logProb: z.number(),
+  tokens: z.int().min(1),
   from: z.string(),
   stopped: z.enum(['cut', 'looping']).optional(),
 });
