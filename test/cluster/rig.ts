@@ -68,7 +68,7 @@ export class Rig {
   }
 
   lastLines() {
-    const lines = this.lines({}).sort((a, b) => `${a.time}`.localeCompare(`${b.time}`));
+    const lines = this.lines({}).sort((a, b) => String(a.time).localeCompare(String(b.time)));
     return lines
       .slice(-40)
       .map((line) => JSON.stringify(line))
