@@ -1,5 +1,9 @@
+import type { Queue } from 'bullmq';
+
 /** Whatever runs the jobs: the cluster's queues, or a process on this machine. */
 export abstract class Dispatch {
+  /** Undefined on one machine. */
+  abstract readonly bullQueues?: Queue[];
   /** Called after any change to a job. */
   abstract dispatch(job: string): void;
   /** Undefined when it cannot be known. */

@@ -12,11 +12,14 @@ import { FilesController } from './files/files.controller.js';
 import { HelperPool } from './helpers/pool.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { ResultsController } from './jobs/results.controller.js';
+import { ReviewController } from './jobs/review.controller.js';
 import { Statuses } from './jobs/statuses.js';
 import { LocalRunner } from './local/runner.js';
 import { ModelsController } from './models.controller.js';
 import { observe } from './observe.js';
 import { serveOpenApi } from './openapi.js';
+import { servePage, serveQueues } from './pages.js';
+import { ServerController } from './server.controller.js';
 import { type ApiOptions, ApiSettings } from './settings.js';
 
 const hour = 3600 * 1000;
@@ -31,7 +34,15 @@ async function apiModule(settings: ApiSettings, service: Service, { local }: Api
   return {
     module: ApiModule,
     imports: queue && [queue.QueueModule.dispatching({ ...service, store }, models)],
-    controllers: [JobsController, ResultsController, FilesController, ModelsController, SessionController],
+    controllers: [
+      JobsController,
+      ResultsController,
+      ReviewController,
+      FilesController,
+      ModelsController,
+      ServerController,
+      SessionController,
+    ],
     providers: [
       Statuses,
       HelperPool,
@@ -68,6 +79,9 @@ export async function startApi(options: ApiOptions): Promise<RunningService> {
   app.useGlobalPipes({ transform: validate }).useGlobalFilters(new FaultFilter(service.log, store.location));
   app.set('etag', false);
   serveOpenApi(app);
+  servePage(app);
+  const { bullQueues } = app.get(Dispatch);
+  if (bullQueues) await serveQueues(app, bullQueues);
   // Node's five minutes are too few for a large upload on a slow line.
   app.getHttpServer().requestTimeout = hour;
 

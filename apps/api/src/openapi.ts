@@ -1,6 +1,7 @@
 import { applyDecorators, HttpCode, type INestApplication } from '@nestjs/common';
-import { ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { ApiOperation, ApiProduces, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import type { ZodType } from 'zod';
+import { formats } from '#corpus';
 import { faultSchema } from '#job';
 
 /** Describes a route and its answer. The first status is the one that it sends unless it says otherwise. */
@@ -10,6 +11,15 @@ export function Gives(summary: string, standardSchema: ZodType, usual = 200, ...
     ApiOperation({ summary }),
     ...[usual, ...others].map((status) => ApiResponse({ status, standardSchema })),
     ApiResponse({ status: 'default', description: 'Why the request was refused', standardSchema: faultSchema }),
+  );
+}
+
+/** Describes a route that answers with a file. */
+export function GivesFile(summary: string) {
+  return applyDecorators(
+    ApiOperation({ summary }),
+    ApiProduces(...new Set(Object.values(formats).map(({ mediaType }) => mediaType))),
+    ApiResponse({ status: 200, schema: { type: 'string', format: 'binary' } }),
   );
 }
 

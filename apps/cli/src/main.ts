@@ -10,6 +10,7 @@ import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
 import { addServeCommand } from './commands/serve.js';
 import { addTranslateCommand } from './commands/translate.js';
+import { addViewCommand } from './commands/view.js';
 
 // A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
 const program = new Command('karum')
@@ -25,6 +26,7 @@ addLabelCommand(program);
 addModelsCommand(program);
 addServeCommand(program);
 addJobsCommand(program);
+addViewCommand(program);
 addDoctorCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { formatNames } from '#corpus';
 import { utilitySchema } from '#mbr';
 import { jobOptionsSchema, prioritySchema } from './options.js';
-import { rowSchema } from './records.js';
+import { flagNames, rowSchema } from './records.js';
 import { statusSchema } from './status.js';
 
 /** What one request may ask of a server. The operator can change `fileBytes`. */
@@ -60,13 +60,26 @@ const yesOrNo = z.stringbool().default(false);
 export const listQuerySchema = z.strictObject(page);
 export const jobListSchema = z.object({ total: z.int(), jobs: z.array(servedStatusSchema) });
 
+const rowFilterSchema = z.object({
+  search: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe('Text in the id, source or translation, whatever its case or accents'),
+  flag: z.enum(flagNames).optional().describe("A flag of the machine's result"),
+  corrected: z.stringbool().optional(),
+  sort: z.enum(['confidence', '-confidence']).optional().describe("By the machine's confidence, rising or falling"),
+});
+
 export const rowsQuerySchema = z.strictObject({
   ...page,
+  ...rowFilterSchema.shape,
   candidates: yesOrNo.describe('Gives each segment its candidates'),
 });
 export const rowPageSchema = z.object({
   ready: z.int().describe('The rows that can be read already'),
   total: z.int().describe('0 until the job is planned'),
+  matching: z.int().optional().describe('With a search, filter or sort: the ready rows that pass'),
   rows: z.array(rowSchema),
 });
 
@@ -98,6 +111,7 @@ export type JobRequestInput = z.input<typeof jobRequestSchema>;
 export type ServedStatus = z.output<typeof servedStatusSchema>;
 export type ListQuery = z.output<typeof listQuerySchema>;
 export type JobList = z.output<typeof jobListSchema>;
+export type RowFilter = z.output<typeof rowFilterSchema>;
 export type RowsQuery = z.output<typeof rowsQuerySchema>;
 export type RowPage = z.output<typeof rowPageSchema>;
 export type ResultsQuery = z.output<typeof resultsQuerySchema>;

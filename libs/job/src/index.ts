@@ -8,3 +8,4 @@ export { type Segment, segmentSchema, type Verdict, verdictSchema } from './reco
 export { type JobStatus, type Report, reportSchema, statusSchema } from './status.js';
 export { type Task, taskId, taskSchema } from './task.js';
 export * from './api.js';
+export * from './review.js';

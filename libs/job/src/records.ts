@@ -22,6 +22,9 @@ export const verdictSchema = z.object({
 export const segmentSchema = z.object({
   source: z.string(),
   ...verdictSchema.shape,
+  /** A person chose or wrote the translation. It has a confidence of 1 and no flags, and `machine` is what it replaced. */
+  corrected: z.literal(true).optional(),
+  machine: verdictSchema.optional(),
   /** Best first. Present only when asked for, since candidates are most of a job's bulk. */
   candidates: z.array(candidateSchema).optional(),
 });
@@ -32,6 +35,8 @@ export const rowSchema = z.object({
   id: z.string(),
   source: z.string(),
   ...verdictSchema.shape,
+  /** One of its segments is. */
+  corrected: z.literal(true).optional(),
   reference: z.string().optional(),
   /** The input's other columns, when they are kept. */
   columns: z.record(z.string(), z.unknown()).optional(),

@@ -1,14 +1,17 @@
+export { correctSegment } from './corrections/correct.js';
 export { activeJobs, sweepDeleted } from './jobs/active.js';
 export { cancelJob, deleteJob, failJob, JobStateError, reselectJob, retryJob } from './jobs/control.js';
 export { IncomingFile, isTexts, type JobInput, overSize } from './jobs/files.js';
 export type { Limits } from './jobs/limits.js';
+export { previewInput } from './jobs/preview.js';
 export { deleteUpload, openUpload, saveUpload, sweepUploads } from './jobs/uploads.js';
 export { checkPrompt, type ChosenModel, resolveSettings } from './jobs/settings.js';
 export { getJob, jobStatus, listJobs, reportOf } from './jobs/status.js';
 export { type Submission, submitJob } from './jobs/submit.js';
 export { checkShape, openResults, type OutputShape } from './results/records.js';
 export { readPage } from './results/page.js';
-export { readRows, type RowRange } from './results/rows.js';
+export { scorePool } from './results/pool.js';
+export { readRows, readSteadyRows, type RowRange } from './results/rows.js';
 export { type Progress, runJob } from './runner/run-job.js';
 export { modelKey, type OpenGenerator } from './runner/runner.js';
 export { serveJobs } from './runner/serve-jobs.js';

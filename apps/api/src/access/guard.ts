@@ -4,15 +4,21 @@ import { hasSession, hasToken } from './credentials.js';
 import { hasLoopbackHost, isFromForeignPage } from './origin.js';
 
 /** Every other path needs the token, so a new route is guarded until it is named here. */
-const openPaths = /^\/(healthz|readyz|docs|docs-json|docs\/[\w./-]*)$/;
+const openPaths = /^\/(|assets\/[\w-][\w.-]*|healthz|readyz|docs|docs-json|docs\/[\w./-]*)$/;
+
+const policy =
+  "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'";
+/** Swagger UI and bull-board write styles into their pages. Karum's own page does not. */
+const styledPaths = /^\/(docs|queues)(\/|$)/;
 
 /** Runs before any body is read. */
 export function guard(token: string | undefined): RequestHandler {
   return (request, response, next) => {
     response.set({
       'Cache-Control': 'no-store',
-      'Content-Security-Policy':
-        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'",
+      'Content-Security-Policy': styledPaths.test(request.path)
+        ? `${policy}; style-src 'self' 'unsafe-inline'`
+        : policy,
       'Cross-Origin-Resource-Policy': 'same-origin',
       'X-Content-Type-Options': 'nosniff',
     });

@@ -3,16 +3,20 @@ import { Worker } from 'node:worker_threads';
 import { answerParent } from '#child';
 import { encodeRecords } from '#corpus';
 import { messageOf } from '#errors';
-import { type JobOptions, type ResultsQuery, serverLimits } from '#job';
+import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#job';
 import { findServedManifest, type NamedManifest, pinModel } from '#model';
 import { checkPrompt, type ChosenModel, openResults, resolveSettings, type Submission, submitJob } from '#pipeline';
+import { previewInput, scorePool } from '#pipeline';
 import { openStore, StoreError } from '#store';
 import { redact } from '../access/redact.js';
+import { histogramOf, labelsOf } from './labels.js';
 
 export interface Order extends Omit<Submission, 'settings'> {
   models: string[];
   options: JobOptions;
 }
+
+export type Download = { id: string } & ({ results: ResultsQuery } | { labels: LabelsQuery });
 
 /** In a thread of its own, since the main one is busy when it matters. A heap limit would not count buffers. */
 const watchMemory = `setInterval(() => process.memoryUsage.rss() < ${serverLimits.readingBytes} || process.kill(process.pid, 'SIGUSR2'), 50)`;
@@ -42,17 +46,26 @@ function settled<Argument, Value>(work: (argument: Argument) => Promise<Value>) 
     );
 }
 
-const methods = {
-  submit: settled(async ({ models, options, ...submission }: Order) => {
-    const manifests = models.map(findServedManifest);
-    for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
-    const settings = resolveSettings(options, await Promise.all(manifests.map(pin)));
-    return submitJob(store, { ...submission, settings });
-  }),
+async function settingsOf({ models, options }: Order) {
+  const manifests = models.map(findServedManifest);
+  for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
+  return resolveSettings(options, await Promise.all(manifests.map(pin)));
+}
 
-  openDownload: settled(async ({ id, ...shape }: ResultsQuery & { id: string }) => {
-    const { batches, layout } = await openResults(store, id, shape);
-    download = encodeRecords(batches, shape.format, layout)[Symbol.asyncIterator]();
+async function bytesOf(wanted: Download): Promise<AsyncIterable<Buffer>> {
+  if ('labels' in wanted) return labelsOf(store, wanted.id, wanted.labels);
+  const { batches, layout } = await openResults(store, wanted.id, wanted.results);
+  return encodeRecords(batches, wanted.results.format, layout);
+}
+
+const methods = {
+  submit: settled(async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) })),
+  preview: settled(async (order: Order) => previewInput(order.input, await settingsOf(order))),
+  pool: settled((place: SegmentPlace & { id: string }) => scorePool(store, place.id, place)),
+  histogram: settled((id: string) => histogramOf(store, id)),
+
+  openDownload: settled(async (wanted: Download) => {
+    download = (await bytesOf(wanted))[Symbol.asyncIterator]();
   }),
 
   /** Undefined at the end. */

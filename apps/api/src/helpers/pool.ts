@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { Child } from '#child';
 import { LimitError, messageOf } from '#errors';
-import { type ResultsQuery, serverLimits } from '#job';
-import type { HelperMethods, Order } from './main.js';
+import { type SegmentPlace, serverLimits } from '#job';
+import type { Download, HelperMethods, Order } from './main.js';
 
 type Helper = Child<HelperMethods>;
 
@@ -17,14 +17,26 @@ function valueOf<T>(outcome: { value: T } | { error: object }): T {
 export class HelperPool {
   private readonly idle = new Map<Helper, NodeJS.Timeout>();
   /** Each kind of work has its own turns, so that slow downloads never hold up a submission. */
-  private readonly turns = { submit: pLimit(4), download: pLimit(8) };
+  private readonly turns = { submit: pLimit(4), download: pLimit(8), pool: pLimit(2), histogram: pLimit(2) };
 
   async submit(order: Order) {
     return valueOf(await this.turns.submit(() => this.lend((helper) => helper.call('submit', order))));
   }
 
+  async preview(order: Order) {
+    return valueOf(await this.turns.submit(() => this.lend((helper) => helper.call('preview', order))));
+  }
+
+  async pool(place: SegmentPlace & { id: string }) {
+    return valueOf(await this.turns.pool(() => this.lend((helper) => helper.call('pool', place))));
+  }
+
+  async histogram(id: string) {
+    return valueOf(await this.turns.histogram(() => this.lend((helper) => helper.call('histogram', id))));
+  }
+
   /** Hands the output's bytes to `send`, which sets the pace. */
-  async download(query: ResultsQuery & { id: string }, send: (chunk: Buffer) => Promise<void>): Promise<void> {
+  async download(query: Download, send: (chunk: Buffer) => Promise<void>): Promise<void> {
     const relay = async (helper: Helper) => {
       const opened = await helper.call('openDownload', query);
       if ('error' in opened) return opened;

@@ -2,7 +2,7 @@ import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Query, R
 import { ApiHeader, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type ListQuery, listQuerySchema } from '#job';
-import { selectRequestSchema, type ServedStatus, servedStatusSchema } from '#job';
+import { type Preview, previewSchema, selectRequestSchema, type ServedStatus, servedStatusSchema } from '#job';
 import type { Utility } from '#mbr';
 import { cancelJob, deleteJob, listJobs, openUpload, reselectJob, retryJob } from '#pipeline';
 import { Dispatch } from '../dispatch.js';
@@ -33,6 +33,12 @@ export class JobsController {
     const { job, created } = await this.helpers.submit({ ...(await this.orderOf(request)), idempotencyKey });
     response.status(created ? 201 : 200).location(`/v1/jobs/${job.id}`);
     return this.changed(job);
+  }
+
+  @Post('preview')
+  @Gives("The columns of a job's input and its first rows as normalised and split. No job is made", previewSchema)
+  async preview(@Body({ schema: jobRequestSchema }) request: JobRequest): Promise<Preview> {
+    return this.helpers.preview(await this.orderOf(request));
   }
 
   @Get()

@@ -10,7 +10,7 @@ export async function openRun(job: string, server?: string): Promise<Run> {
     const client = new (await import('#karum')).KarumClient(server);
     return runOfJob(await client.status(job), () => client.rows(job));
   }
-  const { jobStatus, readRows } = await import('#pipeline');
+  const { jobStatus, readSteadyRows } = await import('#pipeline');
   const store = await openStore();
-  return runOfJob(await jobStatus(store, job), () => readRows(store, job));
+  return runOfJob(await jobStatus(store, job), await readSteadyRows(store, job));
 }

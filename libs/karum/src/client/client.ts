@@ -2,11 +2,16 @@ import { Readable } from 'node:stream';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { JobList, JobRequestInput, ListQuery, ModelList, ResultRow, ResultsQuery } from '#job';
 import type { RowPage, RowsQuery, ServedStatus, Upload } from '#job';
+import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace, ServerInfo } from '#job';
 import type { Utility } from '#mbr';
 import type { RowRange } from '#pipeline';
 import { type Call, type ClientOptions, Connection } from './connection.js';
 
 const jobPath = (id: string, action = '') => `jobs/${encodeURIComponent(id)}${action && `/${action}`}`;
+const segmentPath = (id: string, { position, segment }: SegmentPlace, action: string) =>
+  jobPath(id, `rows/${position}/segments/${segment}/${action}`);
+
+type Save<T> = (bytes: Readable) => Promise<T>;
 
 function post(body: object, headers?: Call['headers']): Call {
   return { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json', ...headers } };
@@ -18,6 +23,10 @@ export class KarumClient {
 
   constructor(address: string, options: ClientOptions = {}) {
     this.connection = new Connection(address, options);
+  }
+
+  info(): Promise<ServerInfo> {
+    return this.json('server');
   }
 
   async models(): Promise<ModelList['models']> {
@@ -45,6 +54,11 @@ export class KarumClient {
       const response = await this.connection.send('jobs', call);
       return { job: (await response.json()) as ServedStatus, created: response.status === 201 };
     });
+  }
+
+  /** The input's columns and first rows, as the job would read them. */
+  preview(request: JobRequestInput): Promise<Preview> {
+    return this.json('jobs/preview', post(request));
   }
 
   /** Newest first. */
@@ -91,11 +105,30 @@ export class KarumClient {
   }
 
   /** Hands the bytes of the output file to `save`, which is called again if the download breaks off. */
-  results<T>(id: string, query: Partial<ResultsQuery>, save: (bytes: Readable) => Promise<T>): Promise<T> {
-    return this.connection.patiently(async () => {
-      const { body } = await this.connection.send(jobPath(id, 'results'), { query });
-      return save(Readable.from(body!, { objectMode: false }));
-    });
+  results<T>(id: string, query: Partial<ResultsQuery>, save: Save<T>): Promise<T> {
+    return this.download(jobPath(id, 'results'), { query }, save);
+  }
+
+  /** A segment's candidates with their pairwise scores. */
+  pool(id: string, place: SegmentPlace): Promise<ScoredPool> {
+    return this.json(segmentPath(id, place, 'pool'));
+  }
+
+  correct(id: string, place: SegmentPlace, translation: string): Promise<ResultRow> {
+    return this.json(segmentPath(id, place, 'correction'), { ...post({ translation }), method: 'PUT' });
+  }
+
+  withdrawCorrection(id: string, place: SegmentPlace): Promise<ResultRow> {
+    return this.json(segmentPath(id, place, 'correction'), { method: 'DELETE' });
+  }
+
+  histogram(id: string): Promise<Histogram> {
+    return this.json(jobPath(id, 'histogram'));
+  }
+
+  /** Like `results`, for the pairs that `karum label` would write. */
+  labels<T>(id: string, query: Partial<LabelsQuery>, save: Save<T>): Promise<T> {
+    return this.download(jobPath(id, 'labels'), { query }, save);
   }
 
   cancel(id: string): Promise<ServedStatus> {
@@ -114,6 +147,13 @@ export class KarumClient {
 
   async delete(id: string): Promise<void> {
     await this.connection.patiently(() => this.connection.send(jobPath(id), { method: 'DELETE' }));
+  }
+
+  private download<T>(path: string, call: Call, save: Save<T>): Promise<T> {
+    return this.connection.patiently(async () => {
+      const { body } = await this.connection.send(path, call);
+      return save(Readable.from(body!, { objectMode: false }));
+    });
   }
 
   private json<T>(path: string, call?: Call): Promise<T> {

@@ -2,17 +2,27 @@ import { type Format, keepColumns, type Layout } from '#corpus';
 import { InputError } from '#errors';
 import type { ResultRow, Segment } from '#job';
 import type { Store } from '#store';
+import { Corrections } from '../corrections/corrections.js';
 import { JobStateError } from '../jobs/control.js';
 import { openJob, type StoredJob } from '../storage/stored-job.js';
 import { rowsOf } from './rows.js';
 
-const ownFields = ['id', 'source', 'translation', 'confidence', 'flags', 'error', 'segments'];
+const ownFields = ['id', 'source', 'translation', 'confidence', 'flags', 'error', 'corrected', 'segments'];
 
 /** Makes a job's rows into records as JSON Lines has them, less their segments. `kept` names the input's columns. */
 export function recordsFor({ plan }: StoredJob) {
   const keeper = keepColumns(ownFields, plan?.columns ?? []);
-  const recordOf = ({ id, source, translation, confidence, flags, error, columns }: Omit<ResultRow, 'segments'>) =>
-    keeper.add({ id, source, translation, confidence, flags, error }, columns);
+  const recordOf = ({
+    id,
+    source,
+    translation,
+    confidence,
+    flags,
+    error,
+    corrected,
+    columns,
+  }: Omit<ResultRow, 'segments'>) =>
+    keeper.add({ id, source, translation, confidence, flags, error, corrected }, columns);
   return { kept: keeper.columns.slice(ownFields.length), recordOf };
 }
 
@@ -20,13 +30,23 @@ interface Shape extends Layout {
   recordsOf(this: void, row: ResultRow): object | object[];
 }
 
+/** A correction leads. It is alone when there are no candidates, as is a translation that needed no model. */
+function rankedOf({
+  translation,
+  corrected,
+  candidates = [],
+}: Pick<Segment, 'translation' | 'corrected' | 'candidates'>) {
+  if (!corrected && candidates.length > 0) return candidates;
+  const chosen = candidates.find(({ text }) => text === translation) ?? { text: translation, utility: null, count: 0 };
+  return [chosen, ...candidates.filter((candidate) => candidate !== chosen)];
+}
+
 /** One record for each of the best candidates. A row or a segment with none still gets one, so none goes missing. */
 function rankedCandidates(nBest: number): Shape {
   const columns = ['id', 'segment', 'rank', 'translation', 'utility', 'count'];
   const recordsOf = (row: ResultRow) =>
     (row.segments.length > 0 ? row.segments : [{ translation: '', candidates: [] }]).flatMap((segment, index) => {
-      const alone = [{ text: segment.translation, utility: null, count: 0 }];
-      const ranked = segment.candidates?.length ? segment.candidates.slice(0, nBest) : alone;
+      const ranked = rankedOf(segment).slice(0, nBest);
       return ranked.map(({ text, utility, count }, rank) => {
         const line = [row.id, index, rank + 1, utility?.toFixed(2), text].join('\t');
         return { id: row.id, segment: index, rank: rank + 1, translation: text, utility, count, line };
@@ -61,9 +81,19 @@ export async function openResults(store: Store, id: string, { format, nBest, par
     throw new JobStateError(`Job ${id} is not done. Wait for it, or ask for partial results: the rows that are ready.`);
   }
   const failed = report?.flags.failed !== 0;
+  const corrections = await Corrections.of(stored);
+  const corrected = (await corrections.ofRows()).size > 0;
   const { kept, recordOf } = recordsFor(stored);
   let shape: Shape = {
-    columns: ['id', 'translation', 'confidence', 'flags', ...(failed ? ['error'] : []), ...kept],
+    columns: [
+      'id',
+      'translation',
+      'confidence',
+      'flags',
+      ...(failed ? ['error'] : []),
+      ...(corrected ? ['corrected'] : []),
+      ...kept,
+    ],
     textColumn: 'translation',
     recordsOf: (row) => ({ ...recordOf(row), flags: row.flags.join(' ') }),
   };
@@ -76,7 +106,12 @@ export async function openResults(store: Store, id: string, { format, nBest, par
 
   const { recordsOf, ...layout } = shape;
   async function* batches() {
-    for await (const rows of rowsOf(stored, { candidates: format === 'jsonl' || nBest !== undefined })) {
+    for await (const rows of rowsOf(
+      stored,
+      { candidates: format === 'jsonl' || nBest !== undefined },
+      undefined,
+      corrections,
+    )) {
       for (let i = 0; i < rows.length; i += rowsInBatch) yield rows.slice(i, i + rowsInBatch).flatMap(recordsOf);
     }
   }

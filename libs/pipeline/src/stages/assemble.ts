@@ -1,25 +1,14 @@
-import { flagNames, type Report, type Settings, type Verdict } from '#job';
+import type { Report, Settings } from '#job';
 import { Scorer, scoreSentence } from '#metrics';
 import { presets } from '#text';
+import { catalogueOf } from '../results/catalogue.js';
 import { recordsFor } from '../results/records.js';
+import { joinVerdicts } from '../results/verdicts.js';
 import type { Choice, PlannedRow, Summary } from '../storage/schemas.js';
 import type { StoredJob } from '../storage/stored-job.js';
-import { roundConfidence } from './choose.js';
 import { Clock, type Watch } from './clock.js';
 
 const failuresInReport = 20;
-
-function joinVerdicts(segments: (Verdict & { source: string })[], { preset }: Settings): Verdict {
-  if (segments.length === 0) return { translation: '', confidence: 0, flags: ['empty'] };
-  const length = segments.reduce((sum, { source }) => sum + source.length, 0);
-  const weighted = segments.reduce((sum, { source, confidence }) => sum + source.length * confidence, 0);
-  return {
-    translation: presets[preset].join(segments.map(({ translation }) => translation)),
-    confidence: roundConfidence(weighted / length),
-    flags: flagNames.filter((flag) => segments.some(({ flags }) => flags.includes(flag))),
-    error: segments.find(({ error }) => error !== undefined)?.error,
-  };
-}
 
 /** Takes for each segment in turn the candidate that brings the row nearest its reference: exact for one segment. */
 function bestPossible(choices: Choice[], reference: string, { preset, recipe }: Settings): string {
@@ -62,6 +51,8 @@ export async function assembleWindow(stored: StoredJob, window: number, watch: W
     if (clock.needsPause) await clock.pause();
   }
   const total = (stage: 'generate' | 'reduce') => results.reduce((sum, { seconds }) => sum + seconds[stage], 0);
+  // First, since the rows mark the window as done.
+  await stored.catalogue(window).write(catalogueOf(rows));
   await stored
     .assembledWindow(window)
     .write({ rows, seconds: { generate: total('generate'), reduce: total('reduce') } });

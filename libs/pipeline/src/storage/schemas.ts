@@ -40,10 +40,21 @@ const summary = rowSchema.extend({
 });
 export const assembledWindowSchema = z.object({ rows: z.array(summary), seconds });
 
+/** For each row of a window: its searchable text, its confidence, and its flags as bits. */
+export const catalogueSchema = z.object({
+  texts: z.array(z.string()),
+  confidences: z.array(z.number().min(0).max(1)),
+  flags: z.array(z.int()),
+});
+
+/** One with no translation withdraws those before it. */
+export const correctionSchema = z.object({ translation: z.string().optional(), created: z.iso.datetime() });
+
 /** How often each shard has been retried, by its name. Most never are. */
 export const retriesSchema = z.object({ attempts: z.record(z.string(), z.int()) });
 
 export type Plan = z.output<typeof planSchema>;
 export type PlannedRow = z.output<typeof plannedRow>;
+export type Catalogue = z.output<typeof catalogueSchema>;
 export type Choice = z.output<typeof choice>;
 export type Summary = z.output<typeof summary>;

@@ -5,6 +5,8 @@ import type { Store } from '#store';
 /** The version of every stored object. docs/architecture.md says what may change without raising it. */
 const format = 1;
 
+export type Reader = <T extends object>(slot: Slot<T>) => Promise<T>;
+
 /** The place of one JSON object in the store, with the schema that it is held to. */
 export class Slot<T extends object> {
   constructor(
@@ -19,23 +21,31 @@ export class Slot<T extends object> {
 
   async find(): Promise<T | undefined> {
     const bytes = await this.store.get(this.key);
-    return bytes && this.parse(bytes);
+    return bytes && this.parse(bytes.toString());
   }
 
   async read(): Promise<T> {
-    const value = await this.find();
-    if (!value) throw this.damaged('it is missing');
-    return value;
+    return this.parse((await this.bytes()).toString());
+  }
+
+  async bytes(): Promise<Buffer> {
+    const bytes = await this.store.get(this.key);
+    if (!bytes) throw this.damaged('it is missing');
+    return bytes;
   }
 
   write(value: T): Promise<void> {
-    return this.store.put(this.key, JSON.stringify({ format, ...value }));
+    return this.store.put(this.key, this.encode(value));
   }
 
-  private parse(bytes: Buffer): T {
+  protected encode(value: T): string {
+    return JSON.stringify({ format, ...value });
+  }
+
+  protected parse(json: string): T {
     let value: { format?: number } | null;
     try {
-      value = JSON.parse(bytes.toString());
+      value = JSON.parse(json);
     } catch (error) {
       throw this.damaged(messageOf(error));
     }

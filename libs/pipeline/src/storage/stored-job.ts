@@ -3,6 +3,7 @@ import type { ZodType } from 'zod';
 import { InputError } from '#errors';
 import { type Job, jobIdSchema, jobSchema, reportSchema } from '#job';
 import { type Store, StoreError } from '#store';
+import { RowsSlot } from './rows-slot.js';
 import * as schemas from './schemas.js';
 import { Slot } from './slot.js';
 
@@ -101,8 +102,19 @@ export class StoredJob {
   }
 
   assembledWindow(window: number) {
-    const attempts = this.job.round && this.shardsOf(window).reduce((sum, shard) => sum + this.attemptOf(shard), 0);
-    return this.slot(`${this.rowFolder}/${windowName(window)}.${attempts}.json`, schemas.assembledWindowSchema);
+    return new RowsSlot(this.store, `${this.rowFolder}/${this.assembledName(window)}`, schemas.assembledWindowSchema);
+  }
+
+  catalogue(window: number) {
+    return this.slot(`${this.selection}/catalogues/${this.assembledName(window)}`, schemas.catalogueSchema);
+  }
+
+  get correctionFolder(): string {
+    return `${this.folder}/corrections`;
+  }
+
+  correction(name: string) {
+    return this.slot(`${this.correctionFolder}/${name}`, schemas.correctionSchema);
   }
 
   get outputKey(): string {
@@ -116,6 +128,11 @@ export class StoredJob {
   /** The keys in a folder, past the name `after`. */
   async keysIn(folder: string, after?: string): Promise<Set<string>> {
     return new Set((await this.store.names(folder, after)).map((name) => `${folder}/${name}`));
+  }
+
+  private assembledName(window: number): string {
+    const attempts = this.job.round && this.shardsOf(window).reduce((sum, shard) => sum + this.attemptOf(shard), 0);
+    return `${windowName(window)}.${attempts}.json`;
   }
 
   private slot<T extends object>(key: string, schema: ZodType<T>): Slot<T> {

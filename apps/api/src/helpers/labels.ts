@@ -1,0 +1,24 @@
+import type { Histogram, LabelsQuery } from '#job';
+import { encodePairs, runOfJob, selectPairs } from '#labels';
+import { JobStateError, jobStatus, readSteadyRows } from '#pipeline';
+import type { Store } from '#store';
+
+async function select(store: Store, id: string, minConfidence?: number) {
+  const status = await jobStatus(store, id);
+  if (status.state !== 'done') throw new JobStateError(`Job ${id} is not done. Pseudo-labels come from a whole job.`);
+  return selectPairs(runOfJob(status, await readSteadyRows(store, id)), { minConfidence });
+}
+
+export async function histogramOf(store: Store, id: string): Promise<Histogram> {
+  const { counts, corrected, confidences } = await select(store, id);
+  let below = 0;
+  const atLeast = Array.from({ length: 101 }, (_, percent) => {
+    while (confidences[below] < percent / 100) below++;
+    return confidences.length - below;
+  });
+  return { segments: counts.read, corrected, atLeast };
+}
+
+export async function labelsOf(store: Store, id: string, { format, minConfidence }: LabelsQuery) {
+  return encodePairs((await select(store, id, minConfidence)).pairs(), format);
+}

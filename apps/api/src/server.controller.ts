@@ -1,0 +1,29 @@
+import { Controller, Get } from '@nestjs/common';
+import { formatNames } from '#corpus';
+import { recipeNames, type ServerInfo, serverInfoSchema } from '#job';
+import { defaultRecipe } from '#search';
+import { presetNames } from '#text';
+import { Dispatch } from './dispatch.js';
+import { Gives } from './openapi.js';
+import { ApiSettings } from './settings.js';
+
+@Controller('v1/server')
+export class ServerController {
+  constructor(
+    private readonly settings: ApiSettings,
+    private readonly dispatch: Dispatch,
+  ) {}
+
+  @Get()
+  @Gives('The presets, recipes and formats that a request may name, and what the server has', serverInfoSchema)
+  info(): ServerInfo {
+    return {
+      presets: [...presetNames],
+      recipes: recipeNames,
+      defaultRecipe,
+      formats: formatNames,
+      hasToken: this.settings.token !== undefined,
+      hasQueues: this.dispatch.bullQueues !== undefined,
+    };
+  }
+}

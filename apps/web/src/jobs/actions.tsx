@@ -1,0 +1,110 @@
+import { Button, Group, Menu, Modal, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
+import { useLocation } from 'wouter';
+import type { ServedStatus, ServerInfo } from '#job';
+import { call, jobPath, urlOf } from '../api/http.js';
+import { isUnderWay, queries, setStatus } from '../api/queries.js';
+import { Failure } from '../shell/parts.js';
+
+export const formatLabels: Record<ServerInfo['formats'][number], string> = {
+  xlsx: 'Excel',
+  csv: 'CSV',
+  tsv: 'TSV',
+  jsonl: 'JSON Lines',
+  txt: 'Plain text',
+  parquet: 'Parquet',
+  submission: 'Kaggle submission',
+};
+
+function Download({ job, server }: { job: ServedStatus; server: ServerInfo }) {
+  const partial = job.state !== 'done';
+  if (partial && job.rows.done === 0) return null;
+  return (
+    <Menu position="bottom-end" withInitialFocusPlaceholder={false} withinPortal={false}>
+      <Menu.Target>
+        <Button size="xs" variant={partial ? 'default' : 'filled'}>
+          {partial ? 'Download what is ready' : 'Download'}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {server.formats.map((format) => (
+          <Menu.Item
+            key={format}
+            component="a"
+            download
+            href={urlOf(`${jobPath(job.id)}/results`, { format, partial })}
+          >
+            {formatLabels[format]}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function Delete({ job }: { job: ServedStatus }) {
+  const [, navigate] = useLocation();
+  const [opened, { open, close }] = useDisclosure();
+  const remove = useMutation({
+    mutationFn: () => call(jobPath(job.id), { method: 'DELETE' }),
+    async onSuccess() {
+      await queries.invalidateQueries({ queryKey: ['jobs'], refetchType: 'all' });
+      navigate('/');
+    },
+  });
+  return (
+    <>
+      <Button size="xs" variant="default" onClick={open}>
+        Delete
+      </Button>
+      <Modal
+        opened={opened}
+        onClose={close}
+        title="Delete this job?"
+        withCloseButton={false}
+        lockScroll={false}
+        centered
+      >
+        <Stack>
+          <Text className="text">“{job.name}” goes for good, with its translations and every correction.</Text>
+          <Failure error={remove.error} />
+          <Group justify="end">
+            <Button variant="default" onClick={close}>
+              Keep it
+            </Button>
+            <Button color="red" loading={remove.isPending} onClick={() => remove.mutate()}>
+              Delete for good
+            </Button>
+          </Group>
+        </Stack>
+      </Modal>
+    </>
+  );
+}
+
+export function JobActions({ job, server }: { job: ServedStatus; server: ServerInfo }) {
+  const control = useMutation({
+    mutationFn: (action: 'cancel' | 'retry') => call<ServedStatus>(`${jobPath(job.id)}/${action}`, { method: 'POST' }),
+    onSuccess(status) {
+      setStatus(status);
+      return queries.invalidateQueries({ queryKey: ['jobs'] });
+    },
+  });
+  const button = (action: 'cancel' | 'retry', label: string) => (
+    <Button size="xs" variant="default" loading={control.isPending} onClick={() => control.mutate(action)}>
+      {label}
+    </Button>
+  );
+  return (
+    <Group gap="xs">
+      <Failure error={control.error} />
+      {isUnderWay(job) && button('cancel', 'Cancel')}
+      {job.state === 'cancelled' && button('retry', 'Resume')}
+      {job.state === 'failed' && button('retry', 'Retry')}
+      {Boolean(job.report?.flags.failed) && button('retry', 'Retry failed rows')}
+      <Delete job={job} />
+      <Download job={job} server={server} />
+    </Group>
+  );
+}

@@ -1,0 +1,57 @@
+import { Group, Progress, Stack, Text } from '@mantine/core';
+import type { ServedStatus } from '#job';
+import { isUnderWay, useModels } from '../api/queries.js';
+import { count, countOf, Notice } from '../shell/parts.js';
+
+function durationOf(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+function Stage({ label, done, total, note }: { label: string; done: number; total: number; note?: string }) {
+  return (
+    <Stack gap={4}>
+      <Text size="sm" truncate title={label}>
+        {label}
+      </Text>
+      <Progress aria-label={label} value={total && (100 * done) / total} size="sm" />
+      <Text size="xs" c="dimmed">
+        {[total ? `${count(done)} of ${count(total)}` : 'Not begun', note].filter(Boolean).join(' · ')}
+      </Text>
+    </Stack>
+  );
+}
+
+/** Each stage of a job that is not done, with its pace. */
+export function JobProgress({ job }: { job: ServedStatus }) {
+  const { generated, reduced, rows, rate, secondsLeft, waitingFor, error, state } = job;
+  const served = useModels().data;
+  const workersOf = (model: string) => {
+    const workers = served?.find(({ name }) => name === model)?.workers;
+    return workers === undefined || !isUnderWay(job) ? undefined : countOf(workers, 'worker');
+  };
+  return (
+    <Stack gap="xs">
+      <div className="columns">
+        {generated.map((stage, index) => (
+          <Stage key={index} {...stage} label={`Segments from ${stage.model}`} note={workersOf(stage.model)} />
+        ))}
+        <Stage label="Segments chosen" {...reduced} />
+        <Stage label="Rows ready" {...rows} />
+      </div>
+      {isUnderWay(job) && (
+        <Group gap="md" fz="sm" c="dimmed">
+          {state === 'planning' && <span>Reading and splitting the input…</span>}
+          {state === 'running' && rate === undefined && !waitingFor && <span>Measuring the pace…</span>}
+          {rate !== undefined && <span>{count(Number(rate.toPrecision(2)))} segments a second</span>}
+          {secondsLeft !== undefined && <span>About {durationOf(secondsLeft)} left</span>}
+        </Group>
+      )}
+      {waitingFor && (
+        <Notice tone="warn">No worker serves {waitingFor.join(' or ')} now. The job waits for one.</Notice>
+      )}
+      {error && <Notice tone="bad">{error}</Notice>}
+    </Stack>
+  );
+}

@@ -1,0 +1,20 @@
+import '@mantine/core/styles.css';
+import './shell/theme.css';
+import { MantineProvider } from '@mantine/core';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { Router } from 'wouter';
+import { useHashLocation } from 'wouter/use-hash-location';
+import { queries } from './api/queries.js';
+import { App } from './shell/app.js';
+
+// The Content-Security-Policy allows no <style> element, so the theme is in theme.css and Mantine writes none.
+createRoot(document.getElementById('root')!).render(
+  <MantineProvider defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>
+    <QueryClientProvider client={queries}>
+      <Router hook={useHashLocation}>
+        <App />
+      </Router>
+    </QueryClientProvider>
+  </MantineProvider>,
+);
