@@ -20,17 +20,35 @@ export interface Server {
   close(): Promise<void>;
 }
 
-const installed = join(cacheFolder(), 'test-servers');
+/** The conda-forge packages of each folder in the cache. */
+const bundles = {
+  'test-servers': ['valkey-server', 'minio-server'],
+  'test-kubernetes': ['kubernetes-server', 'kubernetes-client', 'etcd'],
+};
 
-function find(names: string[]): string | undefined {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), join(installed, 'bin')];
-  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
+const kinds = {
+  redis: { variable: 'KARUM_TEST_REDIS_URL', programs: ['valkey-server', 'redis-server'], bundle: 'test-servers' },
+  s3: { variable: 'KARUM_TEST_S3_URL', programs: ['minio'], bundle: 'test-servers' },
+  etcd: { variable: undefined, programs: ['etcd'], bundle: 'test-kubernetes' },
+  apiserver: { variable: undefined, programs: ['kube-apiserver'], bundle: 'test-kubernetes' },
+  kubectl: { variable: undefined, programs: ['kubectl'], bundle: 'test-kubernetes' },
+} as const;
+
+type Kind = keyof typeof kinds;
+
+const cache = cacheFolder();
+
+function find(kind: Kind): string | undefined {
+  const { programs, bundle } = kinds[kind];
+  const folders = [...(process.env.PATH ?? '').split(delimiter), join(cache, bundle, 'bin')];
+  return folders.flatMap((folder) => programs.map((name) => join(folder, name))).find((path) => existsSync(path));
 }
 
 /** Test files start at once, so each installs apart and the first to finish is linked into place. */
-function install(): void {
+function install(bundle: keyof typeof bundles): void {
+  const installed = join(cache, bundle);
   const own = `${installed}-${randomUUID()}`;
-  const args = ['create', '-y', '-p', own, '-c', 'conda-forge', 'valkey-server', 'minio-server'];
+  const args = ['create', '-y', '-p', own, '-c', 'conda-forge', ...bundles[bundle]];
   if (spawnSync('micromamba', args, { timeout: 280_000 }).status === 0 && !existsSync(installed)) {
     rmSync(installed, { force: true });
     symlinkSync(own, installed);
@@ -39,24 +57,19 @@ function install(): void {
   }
 }
 
-function findOrInstall(...names: string[]): string | undefined {
-  if (!find(names)) install();
-  return find(names);
+export function findOrInstall(kind: Kind): string | undefined {
+  if (!find(kind)) install(kinds[kind].bundle);
+  return find(kind);
 }
-
-const kinds = {
-  redis: { variable: 'KARUM_TEST_REDIS_URL', programs: ['valkey-server', 'redis-server'] },
-  s3: { variable: 'KARUM_TEST_S3_URL', programs: ['minio'] },
-};
 
 /**
  * For `describe.skipIf(lacks('the S3 store', 's3'))`. Tests that stop a server pass `{ own: true }`, since one named in
  * the environment is not theirs to stop. Under CI a missing server is a failure.
  */
-export function lacks(tests: string, kind: keyof typeof kinds, { own = false } = {}): boolean {
-  const { variable, programs } = kinds[kind];
-  if ((!own && process.env[variable]) || findOrInstall(...programs)) return false;
-  const cure = `put ${programs.join(' or ')} or micromamba on PATH${own ? '' : `, or set ${variable}`}`;
+export function lacks(tests: string, kind: Kind, { own = false } = {}): boolean {
+  const variable = own ? undefined : kinds[kind].variable;
+  if ((variable && process.env[variable]) || findOrInstall(kind)) return false;
+  const cure = `put ${kinds[kind].programs.join(' or ')} or micromamba on PATH${variable ? `, or set ${variable}` : ''}`;
   if (process.env.CI) throw new Error(`The tests of ${tests} need a server: ${cure}.`);
   process.stderr.write(`SKIPPED: the tests of ${tests}. To run them, ${cure}.\n`);
   return true;
@@ -77,7 +90,7 @@ interface Launch {
   ready: () => Promise<unknown>;
 }
 
-async function launch({ program, args, env, ready }: Launch): Promise<Omit<Server, 'env'>> {
+export async function launch({ program, args, env, ready }: Launch): Promise<Omit<Server, 'env'>> {
   const folder = mkdtempSync(join(tmpdir(), 'karum-server-'));
   let stop = async () => {};
 
@@ -111,7 +124,7 @@ export async function startRedis({ own = false } = {}): Promise<Server> {
   if (given && !own) return { ...borrowed, env: { KARUM_REDIS_URL: given } };
   const port = await freePort();
   const server = await launch({
-    program: findOrInstall(...kinds.redis.programs)!,
+    program: findOrInstall('redis')!,
     args: (folder) => ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', folder],
     ready: async () => {
       const socket = connect(port, '127.0.0.1');
@@ -124,7 +137,7 @@ export async function startRedis({ own = false } = {}): Promise<Server> {
 
 function launchMinio(url: URL): Promise<Omit<Server, 'env'>> {
   return launch({
-    program: findOrInstall(...kinds.s3.programs)!,
+    program: findOrInstall('s3')!,
     args: (folder) => ['server', join(folder, 'data'), '--address', url.host, '--certs-dir', join(folder, 'certs')],
     env: {
       MINIO_ROOT_USER: url.username,
