@@ -67,7 +67,10 @@ services:
     volumes: [store:/data]
     # It is healthy once it has the bucket.
     healthcheck:
-      test: echo s3.bucket.create -name karum | weed shell; echo s3.bucket.list | weed shell | grep -qw karum
+      test: >-
+        echo s3.bucket.list | weed shell | grep -qw karum
+        || { echo s3.bucket.create -name karum | weed shell; false; }
+      interval: 10s
       timeout: 20s
       start_period: 60s
 

@@ -9,6 +9,7 @@ import { addNormalizeCommand } from './commands/normalize.js';
 import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
 import { addServeCommand } from './commands/serve.js';
+import { addStorageCommand } from './commands/storage.js';
 import { addTranslateCommand } from './commands/translate.js';
 import { addViewCommand } from './commands/view.js';
 
@@ -27,6 +28,7 @@ addModelsCommand(program);
 addServeCommand(program);
 addJobsCommand(program);
 addViewCommand(program);
+addStorageCommand(program);
 addDoctorCommand(program);
 
 // `karum ... | head` closes the pipe early, which is no fault.

@@ -60,7 +60,9 @@ spec:
               command:
                 - sh
                 - -c
-                - echo s3.bucket.create -name karum | weed shell; echo s3.bucket.list | weed shell | grep -qw karum
+                - >-
+                  echo s3.bucket.list | weed shell | grep -qw karum
+                  || { echo s3.bucket.create -name karum | weed shell; false; }
             timeoutSeconds: 20
             failureThreshold: 30
           readinessProbe:

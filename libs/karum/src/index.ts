@@ -14,3 +14,4 @@ export { type ClientOptions, RefusedError } from './client/connection.js';
 export type { Jobs, JobsOptions } from './jobs/jobs.js';
 export { openJobs } from './jobs/open.js';
 export { progressOf } from './jobs/server.js';
+export { type FreeOptions, freeStorage, type Holding, storageUsage } from './storage/storage.js';

@@ -8,6 +8,7 @@ export { deleteUpload, openUpload, saveUpload, sweepUploads } from './jobs/uploa
 export { checkPrompt, type ChosenModel, resolveSettings } from './jobs/settings.js';
 export { getJob, jobStatus, listJobs, reportOf } from './jobs/status.js';
 export { type Submission, submitJob } from './jobs/submit.js';
+export { type JobUsage, jobUsage } from './jobs/usage.js';
 export { checkShape, openResults, type OutputShape } from './results/records.js';
 export { readPage } from './results/page.js';
 export { scorePool } from './results/pool.js';

@@ -62,5 +62,7 @@ export function deleteUpload(store: Store, id: string): Promise<void> {
 }
 
 export async function sweepUploads(store: Store): Promise<void> {
-  for (const id of await store.names('uploads')) if (expiryOf(id) <= Date.now()) await store.deleteFolder(folderOf(id));
+  // KARUM_STORE may name a folder whose `uploads` has a user's own files too.
+  const ids = (await store.names('uploads')).filter((name) => uploadIdSchema.safeParse(name).success);
+  for (const id of ids) if (expiryOf(id) <= Date.now()) await store.deleteFolder(folderOf(id));
 }

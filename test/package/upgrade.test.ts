@@ -1,0 +1,46 @@
+// Stores as each release wrote them. `node test/record/store.js VERSION` adds one.
+import { readdirSync, readFileSync } from 'node:fs';
+import { beforeEach, describe, expect, it } from 'vitest';
+import { rowsQuerySchema } from '#job';
+import { jobStatus, readPage, reselectJob } from '#pipeline';
+import { freshStore, rowsOf, run } from '../support/jobs.js';
+import { startKarum } from '../support/karum.js';
+import { StandIn } from '../support/stand-in.js';
+
+const folder = new URL('../fixtures/stores/', import.meta.url);
+
+describe.each(readdirSync(folder))('the store of %s', (name) => {
+  const { id, objects, rows } = JSON.parse(readFileSync(new URL(name, folder), 'utf8'));
+  let store;
+  beforeEach(async () => {
+    store = await freshStore();
+    for (const [key, text] of Object.entries(objects)) await store.put(key, text);
+  });
+  const karum = (...args) => startKarum(args, { env: { KARUM_STORE: store.location } }).ended;
+
+  it('gives its job whole, with the candidates, the correction and the scores', async () => {
+    expect(await rowsOf(store, id, { candidates: true })).toMatchObject(rows);
+    expect(await jobStatus(store, id)).toMatchObject({
+      state: 'done',
+      report: { rows: rows.length, scores: { chosen: { chrf: expect.any(Number) } } },
+    });
+  });
+
+  it('is listed and written out by the command', async () => {
+    expect((await karum('jobs', 'list')).stdout).toMatch(new RegExp(`^${id} +done`, 'm'));
+    expect((await karum('jobs', 'results', id)).stdout).toBe(rows.map((row) => `${row.translation}\n`).join(''));
+  });
+
+  it('is searched as the page does it', async () => {
+    const page = await readPage(store, id, rowsQuerySchema.parse({ search: 'limped' }));
+    expect(page.rows.map(({ position }) => position)).toEqual([2]);
+  });
+
+  it('is selected again from its pools, with no model, and keeps its correction', async () => {
+    const generator = new StandIn();
+    await reselectJob(store, id, 'chrf');
+    await run(store, id, generator);
+    expect(generator.requests).toEqual([]);
+    expect((await rowsOf(store, id))[2].translation).toContain('Two donkeys limped.');
+  });
+});
