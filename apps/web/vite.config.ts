@@ -7,6 +7,7 @@ export default defineConfig({
   build: {
     outDir: '../../dist/web',
     emptyOutDir: true,
+    license: { fileName: 'assets/licenses.md' },
     chunkSizeWarningLimit: 1000,
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

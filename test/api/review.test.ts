@@ -34,7 +34,8 @@ it('previews the segments that the job will have, and makes no job', async () =>
 it("gives a segment's pairwise scores", async () => {
   const { candidates, scores } = await server.client.pool(id, { position: 0, segment: 0 });
   expect(candidates.map(({ text }) => text)).toEqual(['THE WALL FELL', 'the wall fell 0']);
-  expect(scores).toEqual(pairwise(['THE WALL FELL', 'the wall fell 0']));
+  const { utility } = await server.client.status(id);
+  expect(scores).toEqual(pairwise(['THE WALL FELL', 'the wall fell 0'], { utility, source: 'the wall fell' }));
 });
 
 it('keeps a correction through a restart, for the results, the labels and the histogram', async () => {

@@ -77,6 +77,21 @@ describe.skipIf(lacksBrowser())('the page', () => {
     expect(faults).toEqual([]);
   });
 
+  it('previews pasted lines as rows or as one text, and takes a dropped file', async () => {
+    const { page, faults, see } = await signedIn('/#/new');
+    const rows = () => page.locator('.preview tbody').count();
+    await page.getByLabel('Or paste text').fill('first line\n\nsecond line\n');
+    await poll(rows).toBe(2);
+    await page.getByLabel('The lines are one text').check();
+    await poll(rows).toBe(1);
+    const dataTransfer = await page.evaluateHandle(
+      'const files = new DataTransfer(); files.items.add(new File(["from the file"], "dropped.txt")); files',
+    );
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await see('from the file');
+    expect(faults).toEqual([]);
+  });
+
   it('shows markup as text, works from the keyboard, and has no serious barrier', async () => {
     const source = 'a-na <gap> <script>alert(1)</script> <img src=x onerror=alert(2)>';
     const id = await standInJob(['qí-bi₄-ma ⅚ ṣú-ḫa-ru ṭup-pu', source]);
@@ -128,6 +143,18 @@ describe.skipIf(lacksBrowser())('the page', () => {
     await button(/^Row 1, /).click();
     await see('Pairwise scores');
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+    expect(faults).toEqual([]);
+  });
+
+  it('skips no uncorrected row on the page after a correction', async () => {
+    const id = await standInJob(lines(52, 'verse'));
+    const { page, faults, button } = await signedIn(`/#/jobs/${id}`);
+    await Promise.all([page.waitForResponse(/corrected=false/), page.getByLabel('Show').selectOption('uncorrected')]);
+    await button(/^Row 1, /).click();
+    await button('Mark as right').click();
+    await button('Row 1, segment 1, corrected').waitFor();
+    await button('Next').click();
+    await poll(() => page.locator('.source').allTextContents()).toEqual(lines(52, 'verse').slice(50));
     expect(faults).toEqual([]);
   });
 

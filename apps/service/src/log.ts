@@ -2,21 +2,15 @@ import type { LoggerService } from '@nestjs/common';
 import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import { z } from 'zod';
 import { messageOf, parseInput } from '#errors';
+import { maskSecrets } from './secrets.js';
 
 export type Log = Logger;
 
 const levelSchema = z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info');
-const secretVariables = ['KARUM_API_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN', 'HF_TOKEN'];
 
 /** Works on the finished line, so that it also covers messages and stacks that libraries wrote. */
 function withoutSecrets(line: string): string {
-  const secrets = secretVariables.flatMap((name) => process.env[name] || []);
-  const inString = (text: string) =>
-    secrets
-      .reduce((rest, secret) => rest.replaceAll(secret, '***'), text)
-      .replace(/(:\/\/)[^\s/]*@/g, '$1***@')
-      .replace(/([?&][\w-]{0,40}(?:token|signature|credential|password|key)=)[^\s&]+/gi, '$1***');
-  const fields: unknown = JSON.parse(line, (_, value) => (typeof value === 'string' ? inString(value) : value));
+  const fields: unknown = JSON.parse(line, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value));
   return `${JSON.stringify(fields)}\n`;
 }
 

@@ -2,25 +2,18 @@
 import { basename, isAbsolute } from 'node:path';
 import type { JobFile, JobStatus, PinnedModel, Settings } from '#job';
 import { cacheFolder, isS3 } from '#store';
+import { maskSecrets } from '../../../service/src/secrets.js';
 
 const isPlace = (id: string) => isAbsolute(id) || isS3(id);
 /** A job that the command line put in the same store names its model and files by their paths. */
 const lastPart = (name: string) => (isPlace(name) ? basename(name) : name);
 
-function hideSecrets(message: string): string {
-  const secrets = Object.entries(process.env).filter(
-    ([name, value]) => value && /^(KARUM|AWS|HF)_.*(TOKEN|KEY)/.test(name),
-  );
-  return secrets
-    .reduce((rest, [, secret]) => rest.replaceAll(secret!, '***'), message)
-    .replace(/\b(https?|rediss?):\/\/\S+/g, '…');
-}
-
 /** `places` may be S3 addresses or hold spaces, which the pattern of a path would miss. */
 export function redact(message: string, places: (string | undefined)[]): string {
   return [...places, cacheFolder()]
     .filter((place) => place !== undefined && isPlace(place) && place.length > 1)
-    .reduce<string>((rest, place) => rest.replaceAll(place!, '…'), hideSecrets(message))
+    .reduce<string>((rest, place) => rest.replaceAll(place!, '…'), maskSecrets(message))
+    .replace(/\b(https?|rediss?):\/\/\S+/g, '…')
     .replace(/(?<=^|[\s'"(=]|file:\/\/)(\/[^\s/'"]+)+(?=\/)/g, '…');
 }
 

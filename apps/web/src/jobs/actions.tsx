@@ -21,7 +21,7 @@ function Download({ job, server }: { job: ServedStatus; server: ServerInfo }) {
   const partial = job.state !== 'done';
   if (partial && job.rows.done === 0) return null;
   return (
-    <Menu position="bottom-end" withInitialFocusPlaceholder={false} withinPortal={false}>
+    <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false} withinPortal={false}>
       <Menu.Target>
         <Button size="xs" variant={partial ? 'default' : 'filled'}>
           {partial ? 'Download what is ready' : 'Download'}

@@ -15,7 +15,12 @@ function Stage({ label, done, total, note }: { label: string; done: number; tota
       <Text size="sm" truncate title={label}>
         {label}
       </Text>
-      <Progress aria-label={label} value={total && (100 * done) / total} size="sm" />
+      <Progress
+        aria-label={label}
+        value={total && (100 * done) / total}
+        size="sm"
+        bg="var(--mantine-color-default-border)"
+      />
       <Text size="xs" c="dimmed">
         {[total ? `${count(done)} of ${count(total)}` : 'Not begun', note].filter(Boolean).join(' · ')}
       </Text>

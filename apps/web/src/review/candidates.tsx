@@ -6,18 +6,18 @@ import { countOf, Tag } from '../shell/parts.js';
 
 const shownAtFirst = 6;
 
-/** Words with the space after them. `<gap>` and `Aššur-idī` are one word each, and so is each Chinese character. */
-const wordsOf = (text: string) =>
-  text.match(/(?:<\w+>|\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{M}\p{N}'’-])+|\S)\s*/gu) ?? [];
+/** Words with the space before them. `<gap>` and `Aššur-idī` are one word each, and so is each Chinese character. */
+const wordsOf = (text: string) => text.match(/\s*(?:<\w+>|(?:(?!\p{Script=Han})[\p{L}\p{M}\p{N}'’-])+|\S)/gu) ?? [];
 
 const WordDiff = memo(function WordDiff({ from, to }: { from: string; to: string }) {
-  const parts = diffArrays(wordsOf(from), wordsOf(to), { comparator: (a, b) => a.trimEnd() === b.trimEnd() });
+  const parts = diffArrays(wordsOf(from), wordsOf(to), { comparator: (a, b) => a.trimStart() === b.trimStart() });
   return parts.map(({ value, added, removed }, i) => {
     const text = value.join('');
-    if (!added && !removed) return text;
+    const words = text.trimStart();
+    // A dropped first word takes the place of the space that the next would have had.
+    const space = text.slice(0, -words.length) || (i === 1 && parts[0].removed ? ' ' : '');
     const Mark = added ? 'ins' : 'del';
-    const words = text.trimEnd();
-    return [<Mark key={i}>{words}</Mark>, removed ? ' ' : text.slice(words.length)];
+    return [space, added || removed ? <Mark key={i}>{words}</Mark> : words];
   });
 });
 
@@ -36,8 +36,8 @@ export function Candidates({ candidates, current, onChoose }: Props) {
         {countOf(candidates.length, 'candidate')}
       </Text>
       <Text size="xs" c="dimmed" mb={4}>
-        Utility is agreement with the other draws, from 0 to 100. Words are <ins>added</ins> or <del>dropped</del>{' '}
-        against the winner.
+        Ranked by utility, from 0 to 100: mainly agreement with the other draws. Words are <ins>added</ins> or{' '}
+        <del>dropped</del> against the winner.
       </Text>
       <ol className="candidates" aria-label="Candidates">
         {(showsAll ? candidates : candidates.slice(0, shownAtFirst)).map(({ text, count, utility, from }, rank) => (

@@ -9,6 +9,9 @@ const mostNumbered = 10;
 export function HeatMap({ scores }: { scores: number[][] }) {
   const rows = scores.slice(0, mostShown).map((row) => row.slice(0, mostShown));
   const isRoomy = rows.length <= mostNumbered;
+  // A good pool's scores lie close together, so the colours span only what it has.
+  const [least, most] = [Math.min(...rows.flat()), Math.max(...rows.flat())];
+  const shareOf = (score: number) => (most > least ? (100 * (score - least)) / (most - least) : 100);
   const heading = (index: number, scope: string) => (
     <th key={index} scope={scope}>
       <span data-shown={isRoomy || index === 0 || index % 5 === 4 || undefined}>{index + 1}</span>
@@ -20,7 +23,7 @@ export function HeatMap({ scores }: { scores: number[][] }) {
         Pairwise scores{scores.length > mostShown && ` of the best ${mostShown}`}
       </Text>
       <Text size="xs" c="dimmed" mb={4}>
-        Each row against each column. The stronger the colour, the closer they agree.
+        Each row against each column, from {least.toFixed(0)} (faint) to {most.toFixed(0)} (strong).
       </Text>
       <table
         className="heat"
@@ -42,7 +45,9 @@ export function HeatMap({ scores }: { scores: number[][] }) {
                 <td
                   key={j}
                   title={`${i + 1} against ${j + 1}: ${score.toFixed(1)}`}
-                  style={{ background: `color-mix(in srgb, var(--heat) ${score}%, var(--mantine-color-body))` }}
+                  style={{
+                    background: `color-mix(in srgb, var(--heat) ${shareOf(score)}%, var(--mantine-color-body))`,
+                  }}
                 >
                   <span>{Math.round(score)}</span>
                 </td>

@@ -3,7 +3,7 @@ import { Button, Group, Kbd, NativeSelect, Stack, Text, TextInput } from '@manti
 import { useDebouncedValue, useDisclosure, useHotkeys } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
-import type { RowPage, ServedStatus } from '#job';
+import type { ResultRow, RowPage, ServedStatus } from '#job';
 import { call, jobPath } from '../api/http.js';
 import { isUnderWay } from '../api/queries.js';
 import { count, countOf, Empty, Failure, Pager, Waiting } from '../shell/parts.js';
@@ -46,10 +46,10 @@ export function Review({ job }: { job: ServedStatus }) {
   const [search] = useDebouncedValue(filter.search, 120);
   const { show, sort } = filter;
   const offset = starts.at(-1) ?? 0;
-  const narrowed = show.endsWith('corrected') ? { corrected: show === 'corrected' } : { flag: show };
-  const query = { offset, limit, search, sort, ...narrowed };
+  const corrected = show.endsWith('corrected') ? show === 'corrected' : undefined;
+  const query = { offset, limit, search, sort, corrected, flag: corrected === undefined ? show : undefined };
   const { data, error, refetch, isPlaceholderData } = useQuery({
-    queryKey: ['rows', job.id, query, job.rows.done, job.report?.finished],
+    queryKey: ['rows', job.id, query, starts.length, job.rows.done, job.report?.finished],
     queryFn: ({ signal }) => call<RowPage>(`${jobPath(job.id)}/rows`, { query, signal }),
     placeholderData: keepPreviousData,
   });
@@ -58,6 +58,9 @@ export function Review({ job }: { job: ServedStatus }) {
     setFilter({ ...filter, ...part });
     setStarts([]);
   }
+
+  /** A row that was corrected on this page may have left the filter, and the next page then starts sooner. */
+  const stillCounts = (row: ResultRow) => corrected === undefined || corrected === Boolean(row.corrected);
 
   function turn(to: number[]): void {
     setStarts(to);
@@ -137,6 +140,11 @@ export function Review({ job }: { job: ServedStatus }) {
       )}
       {data && data.rows.length > 0 && (
         <div className="card rows" aria-busy={isPlaceholderData}>
+          <div className="sides headings" aria-hidden>
+            <span>Source</span>
+            <span>Translation</span>
+            <span>Confidence</span>
+          </div>
           {data.rows.map((row) => (
             <Row key={row.position} job={job} row={row} />
           ))}
@@ -147,7 +155,7 @@ export function Review({ job }: { job: ServedStatus }) {
           offset={offset}
           shown={data.rows.length}
           total={total}
-          onNext={() => turn([...starts, offset + data.rows.length])}
+          onNext={() => turn([...starts, offset + data.rows.filter(stillCounts).length])}
           onPrevious={() => turn(starts.slice(0, -1))}
         />
       )}

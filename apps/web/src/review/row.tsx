@@ -87,7 +87,7 @@ export function Row({ job, row }: { job: ServedStatus; row: ResultRow }) {
   const { position, id, segments, reference } = row;
   return (
     <div className="row">
-      <Group className="row-head" gap="xs">
+      <Group className="row-head" gap="0 0.6rem">
         <span>Row {count(position + 1)}</span>
         {id !== String(position) && <b className="text">{id}</b>}
         {segments.length > 1 && !row.corrected && <span>confidence {row.confidence.toFixed(2)}</span>}

@@ -12,10 +12,11 @@ import { InputFields, useInput } from './input.js';
 import { ColumnFields, type Columns, FirstRows } from './preview.js';
 
 const recipeNotes: Record<string, string> = {
-  greedy: 'One candidate. The fastest, with no confidence.',
-  beam: 'The best of four beams, with no confidence.',
-  'deep-past': 'Like mbr, with a penalty on repetition.',
-  mbr: '24 candidates. The one that agrees most with the others wins.',
+  greedy: 'One candidate. The fastest.',
+  beam: 'The likeliest of a few beams.',
+  'deep-past': 'Diverse beams and samples, with a penalty on repetition.',
+  mbr: 'Many candidates. The one that agrees most with the others wins.',
+  fast: 'Like mbr, but stops early when the first candidates agree.',
 };
 const below: ('label' | 'input' | 'description')[] = ['label', 'input', 'description'];
 

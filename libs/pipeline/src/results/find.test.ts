@@ -11,7 +11,9 @@ beforeAll(async () => {
   const outcome = (source) => {
     if (source.endsWith('13')) return { error: 'unlucky' };
     const texts = [source, `${source} too`, source.slice(0, 3 + (Number(source.at(-1)) || 0))];
-    return { draws: texts.map((text) => ({ text, logProb: -1, from: 'beam' })) };
+    return {
+      draws: texts.map((text) => ({ text, logProb: -1 - (Number(source.at(-2)) || 0), tokens: 5, from: 'beam' })),
+    };
   };
   job = await translated([...odd, ...lines(1200)], { generator: new StandIn({ outcome }) });
   for (const position of [5, 700]) await correctSegment(job.store, job.id, { position, segment: 0 }, 'Mended by Ḫana');
