@@ -22,7 +22,7 @@ const { values, positionals } = parseArgs({
   },
 });
 
-export const flags = { ...values, runs: Number(values.runs), scale: Number(values.scale), cases: positionals };
+export const flags = { ...values, runs: Number(values.runs), scale: Number(values.scale) };
 export const threads = availableParallelism();
 
 /** A path in the folder that keeps the peers, converted models and inputs from run to run. */
@@ -39,6 +39,32 @@ export function writeRows(name: string, rows: object[]): string {
 
 /** Thrown by a case that lacks something, which the table then says. */
 export class Skipped extends Error {}
+
+export function akkadianModel(): string {
+  if (!values['akkadian-model']) throw new Skipped('needs --akkadian-model');
+  return values['akkadian-model'];
+}
+
+/** Prints a row of a Markdown table. */
+export function printRow(cells: string[], isHeader = false): void {
+  if (isHeader) console.log();
+  console.log(`| ${cells.join(' | ')} |`);
+  if (isHeader) printRow(cells.map(() => '---'));
+}
+
+/** Runs the cases named on the command line, or else the usual ones. */
+export async function runCases(cases: Record<string, () => Promise<void>>, usual = Object.keys(cases)): Promise<void> {
+  const unknown = positionals.find((name) => !(name in cases));
+  if (unknown) throw new Error(`There is no case ${unknown}. The cases are ${Object.keys(cases).join(', ')}.`);
+  for (const name of positionals.length > 0 ? positionals : usual) {
+    try {
+      await cases[name]();
+    } catch (error) {
+      if (!(error instanceof Skipped)) throw error;
+      printRow([name, `skipped: ${error.message}`]);
+    }
+  }
+}
 
 export interface Measure {
   seconds: number;

@@ -1,6 +1,6 @@
 // `npm run bench -- [CASE ...] [flags]`: Karum and its peers, in turn on the same cores. See docs/performance.md.
 import { builtInRecipes } from '#search';
-import { type Contender, flags, type Measure, Skipped } from './context.js';
+import { type Contender, flags, type Measure, printRow, runCases } from './context.js';
 import { floorOf } from './floor.js';
 import { news, sentences, spread } from './inputs.js';
 import { karum } from './karum.js';
@@ -75,17 +75,8 @@ async function compare(name: string): Promise<string[][]> {
   ]);
 }
 
-const unknown = flags.cases.find((name) => !(name in cases));
-if (unknown) throw new Error(`There is no case ${unknown}. The cases are ${Object.keys(cases).join(', ')}.`);
-const print = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
-const header = ['Case', 'Program', 'Seconds', 'Ratio', 'Ratio, generation alone', 'Peak MB', 'Score'];
-print(header);
-print(header.map(() => '---'));
-for (const name of flags.cases.length > 0 ? flags.cases : onGpu ? ['mbr-byt5-base'] : Object.keys(cases)) {
-  try {
-    (await compare(name)).forEach(print);
-  } catch (error) {
-    if (!(error instanceof Skipped)) throw error;
-    print([name, `skipped: ${error.message}`, '', '', '', '', '']);
-  }
-}
+printRow(['Case', 'Program', 'Seconds', 'Ratio', 'Ratio, generation alone', 'Peak MB', 'Score'], true);
+const printing = Object.keys(cases).map(
+  (name) => [name, async () => (await compare(name)).forEach((row) => printRow(row))] as const,
+);
+await runCases(Object.fromEntries(printing), onGpu ? ['mbr-byt5-base'] : undefined);

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { evaluate } from '#metrics';
 import { builtInRecipes, type Recipe, recipeSchema, widthOf } from '#search';
-import { type Contender, flags, type Measure, Skipped, threads, workPath, writeRows } from './context.js';
+import { akkadianModel, type Contender, flags, type Measure, threads, workPath, writeRows } from './context.js';
 import { type Example, randomSources, sentences, shapedModel, spread } from './inputs.js';
 import { karum } from './karum.js';
 import { runPeer, tune, type Tuning } from './peers.js';
@@ -35,8 +35,7 @@ export function t5Small(name: string, examples: Example[], recipe: object = pool
 }
 
 export async function akkadianTiny(): Promise<Workload> {
-  const model = flags['akkadian-model'];
-  if (!model) throw new Skipped('needs --akkadian-model');
+  const model = akkadianModel();
   const prefix = 'translate Akkadian to English: ';
   return {
     name: 'akkadian',

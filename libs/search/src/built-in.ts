@@ -1,17 +1,38 @@
 import type { RecipeInput } from './recipe.js';
 
-const beamsAndSamples: RecipeInput['searches'] = [
-  { type: 'beam', beams: 6, groups: 3, diversityPenalty: 0.8 },
-  { type: 'sample', count: 6, temperature: 0.6 },
-  { type: 'sample', count: 6, temperature: 0.8 },
-  { type: 'sample', count: 6, temperature: 1 },
-];
+const faithful = { 'bleu-chrf': 2, faithfulness: 1 };
 
 export const builtInRecipes = {
   greedy: { searches: [{ type: 'greedy' }] },
   beam: { searches: [{ type: 'beam', beams: 4, keep: 1 }] },
-  'deep-past': { searches: beamsAndSamples, repetitionPenalty: 1.3, utility: 'bleu-chrf' },
-  mbr: { searches: beamsAndSamples, stopLoops: true },
+  'deep-past': {
+    searches: [
+      { type: 'beam', beams: 6, groups: 3, diversityPenalty: 0.8 },
+      { type: 'sample', count: 6, temperature: 0.6 },
+      { type: 'sample', count: 6, temperature: 0.8 },
+      { type: 'sample', count: 6, temperature: 1 },
+    ],
+    repetitionPenalty: 1.3,
+    utility: 'bleu-chrf',
+  },
+  mbr: {
+    searches: [
+      { type: 'beam', beams: 8 },
+      { type: 'sample', count: 16, temperature: 0.6 },
+    ],
+    utility: faithful,
+    stopLoops: true,
+  },
+  // Beams always resemble each other, so the first round needs a few samples for its agreement to mean anything.
+  fast: {
+    searches: [
+      { type: 'beam', beams: 4 },
+      { type: 'sample', count: 4, temperature: 0.6 },
+      { type: 'beam', beams: 8, unlessAgreed: 0.5 },
+    ],
+    utility: faithful,
+    stopLoops: true,
+  },
 } satisfies Record<string, RecipeInput>;
 
 export const defaultRecipe = 'mbr';

@@ -51,7 +51,7 @@ const plain: Preset = {
 const akkadian: Preset = {
   prefix: 'translate Akkadian to English: ',
   tokenize: '13a',
-  segmentBytes: 160,
+  segmentBytes: 256,
   normalize: normalizeAkkadian,
   tidy: tidyTranslation,
   split: splitTablet,
