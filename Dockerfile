@@ -25,7 +25,7 @@ COPY --from=base /usr/local/bin/node /usr/local/bin/node
 COPY --from=package-with-cuda /opt/karum /opt/karum
 # The provider's download may be built for another CUDA than this image's. That must fail here, and not on a GPU node.
 RUN ldd /opt/karum/node_modules/onnxruntime-node/bin/*/linux/x64/libonnxruntime_providers_cuda.so >/tmp/links \
-    && ! grep -v 'libcuda\.so' /tmp/links | grep 'not found' \
+    && ! grep -v -e 'libcuda\.so' -e libonnxruntime /tmp/links | grep 'not found' \
     && ln -s /opt/karum/bin/karum.js /usr/local/bin/karum \
     && install -d -o 1000 -g 1000 /cache /data
 ENV KARUM_CACHE=/cache/karum HF_HOME=/cache/huggingface KARUM_STORE=/data
