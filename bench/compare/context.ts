@@ -77,6 +77,6 @@ export interface Measure {
 export interface Contender {
   name: string;
   run(): Promise<Measure> | Measure;
-  /** Run once, for its score. */
+  /** Run only once, because it is slow or only its score matters. */
   once?: boolean;
 }

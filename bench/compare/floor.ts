@@ -2,7 +2,6 @@ import { mock } from 'node:test';
 import { openGenerator } from '#engine';
 import { convertModel, encodeGraph, Graph, pinModel } from '#model';
 import { Decoder } from '../../libs/engine/src/decode/decoder.js';
-import { weightsInStep } from '../../libs/engine/src/open.js';
 import { Session, tensor } from '../../libs/engine/src/runtime/session.js';
 import { type Contender, threads } from './context.js';
 import type { Workload } from './translation.js';
@@ -19,10 +18,11 @@ async function multiplyAdds({ model, prefix, examples, recipe }: Workload): Prom
     spy.mock.calls.reduce((sum, call) => sum + call.arguments[0].flat().length, 0),
   );
   mock.reset();
-  const { dModel, dFf, heads, dKv, gated, encoderLayers, decoderLayers } = config;
-  const encoding =
-    dModel * (encoderLayers * (4 * heads * dKv + (gated ? 3 : 2) * dFf) + decoderLayers * 2 * heads * dKv);
-  return tokens * encoding + rows * weightsInStep(config);
+  const { dModel, dFf, heads, dKv, gated, encoderLayers, decoderLayers, vocabSize } = config;
+  const [attention, feedForward] = [heads * dKv, (gated ? 3 : 2) * dFf];
+  const encoding = encoderLayers * (4 * attention + feedForward) + decoderLayers * 2 * attention;
+  const decoding = decoderLayers * (6 * attention + feedForward) + vocabSize;
+  return dModel * (tokens * encoding + rows * decoding);
 }
 
 /** Multiply-adds a second, with every core on a large product whose weights stay in its cache. */

@@ -17,14 +17,14 @@ const withFloor = async (work: Workload, withTransformers?: boolean) => [
 const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
   'mbr-t5-small': () => withFloor(t5Small('mbr', someNews(100))),
   'mbr-akkadian': async () => withFloor(await akkadianTiny()),
-  'mbr-byt5-base': async () => withFloor(await byt5('base', onGpu ? 512 : 6)),
-  'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 512 : 6), true),
+  'mbr-byt5-base': async () => withFloor(await byt5('base', onGpu ? 256 : 4)),
+  'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 256 : 4), true),
   'beam-t5-small': () => withFloor(t5Small('beam', someNews(500), builtInRecipes.beam)),
   'greedy-t5-small': () => withFloor(t5Small('greedy', someNews(1000), builtInRecipes.greedy)),
-  'select-20-sacrebleu': () => selectors(20, 800, 'sacrebleu'),
-  'select-20-fastchrf': () => selectors(20, 800, 'fastchrf'),
-  'select-256-sacrebleu': () => selectors(256, 8, 'sacrebleu'),
-  'select-256-fastchrf': () => selectors(256, 40, 'fastchrf'),
+  'select-20-sacrebleu': () => selectors(20, 400, 'sacrebleu'),
+  'select-20-fastchrf': () => selectors(20, 400, 'fastchrf'),
+  'select-256-sacrebleu': () => selectors(256, 2, 'sacrebleu'),
+  'select-256-fastchrf': () => selectors(256, 20, 'fastchrf'),
   score: () => scorers(100_000),
   retrieve: () => retrievers(80_000),
   async 'byt5-xl'() {
@@ -35,7 +35,7 @@ const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
   },
   async scaling() {
     const [work, all] = [await akkadianTiny(), await sentences('train')];
-    return [400, 4000].map((count) => ({
+    return [300, 3000].map((count) => ({
       ...karumTranslating({ ...work, examples: spread(all, count) }),
       name: `Karum, ${count} rows`,
     }));

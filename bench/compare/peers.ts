@@ -54,7 +54,7 @@ export function tune(
       console.error(`tuning ${name} ${JSON.stringify(tuning)}: ${seconds.toFixed(1)} s`);
       return { tuning, seconds };
     };
-    let best = timed(start);
+    let best = knobs.flat().length > 0 ? timed(start) : { tuning: start, seconds: 0 };
     for (const values of knobs) {
       const { tuning } = best;
       [best] = [best, ...values.map((value) => timed({ ...tuning, ...value }))].sort((a, b) => a.seconds - b.seconds);

@@ -50,7 +50,7 @@ export async function akkadianTiny(): Promise<Workload> {
 export async function byt5(shape: 'small' | 'base' | 'xl', count: number): Promise<Workload> {
   const recipe = recipeSchema.parse({ ...pool, minNewTokens: limits.maxNewTokens });
   const examples = randomSources(Math.ceil(count * flags.scale));
-  const batches = onGpu ? [128, 256] : [examples.length / 2, examples.length];
+  const batches = onGpu ? [256, 128] : [examples.length / 2];
   return { name: shape, model: await shapedModel(shape), prefix: '', examples, recipe, batches };
 }
 
@@ -106,16 +106,18 @@ function peerTranslating(peer: 'ctranslate2' | 'transformers', precision: string
     });
   const splits = peer === 'ctranslate2' && !onGpu;
   const knobs = [
-    splits ? [{ env: { CT2_USE_MKL: '1', CT2_USE_EXPERIMENTAL_PACKED_GEMM: '1' } }] : [],
+    splits ? [{ env: { CT2_USE_EXPERIMENTAL_PACKED_GEMM: '1' } }] : [],
     batches.slice(1).map((batch) => ({ batch })),
     splits ? [{ lanes: 1, batch: 2 * batches[0] }] : [],
   ];
   const trial = spread(examples, Math.max(examples.length / 3, 2 * batches[0]));
-  const start = { batch: batches[0], lanes: splits ? threads : 1 };
+  // Transformers has one lane, and on a CPU it is quickest with all of these few sources at once.
+  const start = { batch: splits || onGpu ? batches[0] : examples.length, lanes: splits ? threads : 1 };
   const tuning = tune(`${work.name}-${peer}-${device}`, start, knobs, (tried) => run(tried, trial).generationSeconds!);
   return {
     name: `${peer === 'ctranslate2' ? 'CTranslate2' : 'Transformers'} ${precision}`,
     run: () => scored(run(tuning, examples), output, work),
+    once: peer === 'transformers' && !onGpu,
   };
 }
 

@@ -1,14 +1,14 @@
 import { expect } from 'vitest';
 import type { PinnedModel, Precision } from '#job';
 import { convertModel } from '#model';
-import { Network } from '../../libs/engine/src/decode/network.js';
+import { openNetwork } from '../../libs/engine/src/decode/open-network.js';
 import { rankAlong } from '../../libs/engine/src/decode/probe.js';
 import { cpu } from '../../libs/engine/src/devices/cpu.js';
 import type { RecordedTarget } from './recorded-models.js';
 
 /** At each position of each recorded target: the recorded best tokens, and the engine's `k` best. */
 export async function alongTargets(model: PinnedModel, precision: Precision, targets: RecordedTarget[], k: number) {
-  const network = await Network.open(await convertModel(model, precision), cpu, 1);
+  const network = await openNetwork(await convertModel(model, precision), cpu, 1);
   const positions = [];
   for (const { sourceTokens, tokens, top } of targets) {
     const ranks = await rankAlong(network, sourceTokens, tokens, k);

@@ -65,11 +65,11 @@ export class Engine implements Generator {
       });
     const penalties = { ...recipe, endToken: config.endToken };
     lanes.add(
-      shelve(sources, lanes.allowance.shelfRatio).map((shelf) => {
+      shelve(sources).map((shelf) => {
         const plan = planBatch(shelf, recipe, config, lanes.allowance);
         const queue: Queue = { waiting: [], plan, penalties, stop };
         const enqueue = (tasks: Task[]) => {
-          queue.waiting.push(...tasks);
+          queue.waiting.unshift(...tasks);
           lanes.add([queue]);
         };
         queue.waiting = shelf.sources.flatMap((source) => source.tasks(plan.rows, enqueue));

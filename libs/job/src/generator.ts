@@ -4,7 +4,7 @@ export const precisions = ['int8', 'float32', 'bfloat16', 'float16'] as const;
 export type Precision = (typeof precisions)[number];
 
 /** Part of every job's identity: raise it whenever the same settings would give other candidates. */
-export const engineVersion = 2;
+export const engineVersion = 3;
 
 /** One finished hypothesis, decoded and trimmed. */
 export interface Draw {

@@ -6,7 +6,7 @@ export type { Tokenizer } from './tokenizer/tokenizer.js';
 export { seededCheckpoint, seededValues } from './checkpoint/seeded.js';
 export { narrow } from './convert/narrow.js';
 export type { AttentionKernel } from './graph/self-attention.js';
-export { buildCopy } from './graph/copy.js';
+export { buildCopy, buildShortening } from './graph/copy.js';
 export { convertCheckpoint, type ConvertedModel, convertModel } from './convert/convert.js';
 export { blocksOf, buildDrawing, buildRanking, type ChoiceOptions } from './graph/choices.js';
 export { encodeGraph } from './onnx/encode.js';

@@ -9,6 +9,8 @@ type Best = Extract<Ask, { type: 'best' }>;
 type Draw = Extract<Ask, { type: 'draw' }>;
 
 const firstListLength = 8;
+/** Choosing among fewer scores than this takes the CPU less time than two changes of thread. */
+const briefScores = 200_000;
 
 /** Answers searches' asks from one step's log-probabilities, which stay where they are. */
 export class Chooser {
@@ -47,6 +49,7 @@ export class Chooser {
     await session.run(
       { ...views.inputs, view, k: count(k), topBlocks: count(Math.min(k, blocksOf(vocabSize).count)) },
       { tokens: tensor(tokens, dims), scores: tensor(scores, dims), chosenLogProbs: tensor(logProbs, dims) },
+      this.isBrief(views),
     );
     return asks.map((_, ask) => {
       const choices: Choice[] = [];
@@ -87,8 +90,13 @@ export class Chooser {
     await session.run(
       { ...views.inputs, view: tensor(views.of, dims), uniforms: tensor(uniforms, [asks.length, 2]) },
       { tokens: tensor(tokens, dims), chosenLogProbs: tensor(logProbs, dims) },
+      this.isBrief(views),
     );
     return asks.map((_, i) => [{ token: tokens[i], logProb: logProbs[i], score: logProbs[i] }]);
+  }
+
+  private isBrief(views: Views): boolean {
+    return !this.network.device.addProvider && views.count * this.network.config.vocabSize < briefScores;
   }
 
   private session(build: (options: ChoiceOptions) => Graph, { penalised }: Views, tempered: boolean) {

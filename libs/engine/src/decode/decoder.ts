@@ -1,3 +1,4 @@
+import { buildShortening } from '#model';
 import type { Prefix } from '#search';
 import { Block } from '../runtime/memory.js';
 import { type Tensor, tensor } from '../runtime/session.js';
@@ -9,7 +10,7 @@ import { Slots } from './slots.js';
 export interface Layout {
   rows: number;
   sources: number;
-  /** What every source is padded to. */
+  /** What every source is padded to at first. */
   sourceTokens: number;
   newTokens: number;
   /** The least width of the cross-attention grid. */
@@ -27,10 +28,10 @@ const masked = -30_000;
 
 /** Runs the network for a changing set of sources, and owns their caches. It knows nothing of searches. */
 export class Decoder {
-  private readonly past: Cache;
-  private readonly cross: Cache;
-  /** The encoder's output on its way into `cross`. */
-  private readonly encoded: Cache;
+  readonly past: Cache;
+  private cross: Cache;
+  /** Takes the encoder's output on its way into `cross`, and `cross` itself when that is shortened. */
+  private spare: Cache;
   private readonly logProbs: Block;
   private slots = new Slots();
   private layout!: Layout;
@@ -38,9 +39,11 @@ export class Decoder {
   private lengths: number[] = [];
 
   constructor(private readonly network: Network) {
-    const { place, cacheType: type, config } = network;
-    const shape = { type, layers: config.decoderLayers, heads: config.heads, dKv: config.dKv };
-    [this.past, this.cross, this.encoded] = [0, 1, 2].map(() => new Cache(place, shape));
+    const { place, pastType, crossType, config } = network;
+    const shape = { layers: config.decoderLayers, heads: config.heads, dKv: config.dKv };
+    [this.past, this.cross, this.spare] = [pastType, crossType, crossType].map(
+      (type) => new Cache(place, { ...shape, type }),
+    );
     this.logProbs = new Block(place);
   }
 
@@ -55,27 +58,47 @@ export class Decoder {
     this.logProbs.reserve(4 * layout.rows * this.network.config.vocabSize);
   }
 
+  /** What every source is padded to. */
+  get sourceTokens(): number {
+    return this.cross.positions;
+  }
+
+  /** Pads the sources less. Padding is read at every step, so this soon pays for its copy. */
+  async shorten(sourceTokens: number): Promise<void> {
+    const { cross, spare, network, lengths } = this;
+    const session = await network.helper('shorten', () => buildShortening(cross.blocks.length, network.crossType));
+    spare.resize(cross.slots, sourceTokens);
+    const outputs = Object.values(spare.tensors('cross', lengths.length)).map(
+      (cache, i) => [`shortened.${i}`, cache] as const,
+    );
+    await session.run(
+      { ...cross.tensors('cross', lengths.length), keys: tensor(BigInt64Array.of(BigInt(sourceTokens))) },
+      Object.fromEntries(outputs),
+    );
+    [this.cross, this.spare] = [spare, cross];
+  }
+
   /** Encodes sources and puts them after those that are there. */
   async add(sources: number[][]): Promise<void> {
-    const { sourceTokens: width } = this.layout;
+    const width = this.sourceTokens;
     const lengths = sources.map((tokens) => tokens.length);
     let next = 0;
     const rows = lengths.map((length) => Array.from({ length }, () => next++));
     const steps = Int32Array.from({ length: width }, (_, i) => i);
-    this.encoded.resize(sources.length, width);
+    this.spare.resize(sources.length, width);
     await this.network.encoder.run(
       { tokens: tensor(Int32Array.from(sources.flat())), steps: tensor(steps), ...this.grid(rows, width, lengths) },
-      this.encoded.tensors('cross', sources.length),
+      this.spare.tensors('cross', sources.length),
     );
     const moves = sources.map((_, from) => ({ from, to: this.lengths.length + from, start: 0, end: width }));
-    await this.network.copy(this.encoded, this.cross, moves);
+    await this.network.copy(this.spare, this.cross, moves);
     this.lengths.push(...lengths);
   }
 
   /** Keeps the sources now at the places in `order`, in that order. Each stays put or moves to a dropped one's place. */
   async keep(order: number[]): Promise<void> {
     const moves = order
-      .map((from, to) => ({ from, to, start: 0, end: this.layout.sourceTokens }))
+      .map((from, to) => ({ from, to, start: 0, end: this.sourceTokens }))
       .filter(({ from, to }) => from !== to);
     await this.network.copy(this.cross, this.cross, moves);
     this.lengths = order.map((from) => this.lengths[from]);
@@ -98,6 +121,7 @@ export class Decoder {
         ...rowInputs(rows),
         ...this.grid(lines, width, this.lengths),
         ...past,
+        ...network.scales,
         ...this.cross.tensors('cross', groups.length),
       },
       outputs,
@@ -106,12 +130,12 @@ export class Decoder {
   }
 
   free(): void {
-    for (const memory of [this.past, this.cross, this.encoded, this.logProbs]) memory.free();
+    for (const memory of [this.past, this.cross, this.spare, this.logProbs]) memory.free();
   }
 
   /** The inputs of the graphs' grid, from each source's rows and length. */
   private grid(lines: number[][], width: number, lengths: number[]): Record<string, Tensor> {
-    const keys = this.layout.sourceTokens;
+    const keys = this.sourceTokens;
     const rows = lines.reduce((sum, line) => sum + line.length, 0);
     const cells = new Int32Array(lines.length * width);
     const places = new Int32Array(2 * rows);

@@ -1,7 +1,8 @@
 import { buildCopy, type ConvertedModel, type DataType, encodeGraph, type Graph, type T5Config } from '#model';
 import type { Device } from '../devices/device.js';
 import { host, type Place } from '../runtime/memory.js';
-import { Session } from '../runtime/session.js';
+import { exactInt8Settings } from '../runtime/saturation.js';
+import { Session, type Tensor } from '../runtime/session.js';
 import type { Cache } from './cache.js';
 import { copyInGraph, copyOnHost } from './copy.js';
 import type { Move } from './slots.js';
@@ -9,29 +10,37 @@ import type { Move } from './slots.js';
 /** A model's sessions on one device, shared by all the lanes that run there. */
 export class Network {
   readonly config: T5Config;
-  readonly cacheType: DataType;
+  readonly crossType: DataType;
+  readonly pastType: DataType;
   readonly place: Place;
   private readonly helpers = new Map<string, Promise<Session>>();
 
   private constructor(
     model: ConvertedModel,
-    private readonly device: Device,
+    readonly device: Device,
     readonly encoder: Session,
     readonly decoder: Session,
+    readonly scales?: Record<string, Tensor>,
   ) {
     this.config = model.config;
-    this.cacheType = model.precision === 'int8' ? 'float32' : model.precision;
+    this.crossType = model.precision === 'int8' ? 'float32' : model.precision;
+    this.pastType = scales ? 'int8' : this.crossType;
     this.place = device.residence?.(decoder.pointer) ?? host();
   }
 
-  /** `threads` is how many work on one run, the caller's included. */
-  static async open(model: ConvertedModel, device: Device, threads: number): Promise<Network> {
-    const open = (path: string) => Session.open(path, device, threads);
-    return new Network(
-      model,
-      device,
-      ...(await Promise.all([open(model.graph('encoder')), open(model.graph(`decoder-${device.attention}`))])),
+  /** With `scales`, the self-attention cache is int8. */
+  static async open(
+    model: ConvertedModel,
+    device: Device,
+    threads: number,
+    scales?: Record<string, Tensor>,
+  ): Promise<Network> {
+    const settings = model.precision === 'int8' ? await exactInt8Settings() : {};
+    const names = ['encoder', `decoder-${scales ? 'quantised' : device.attention}`] as const;
+    const [encoder, decoder] = await Promise.all(
+      names.map((name) => Session.open(model.graph(name), device, threads, settings)),
     );
+    return new Network(model, device, encoder, decoder, scales);
   }
 
   /** A small graph with no weights, built when it is first needed. */
@@ -44,7 +53,9 @@ export class Network {
   async copy(source: Cache, target: Cache, moves: Move[]): Promise<void> {
     if (moves.length === 0) return;
     if (!this.device.residence) return copyOnHost(source, target, moves);
-    const session = await this.helper('copy', () => buildCopy(source.blocks.length, this.cacheType, this.config.dKv));
+    const session = await this.helper('copy', () =>
+      buildCopy(source.blocks.length, source.shape.type, this.config.dKv),
+    );
     return copyInGraph(session, source, target, moves);
   }
 

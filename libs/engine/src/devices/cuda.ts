@@ -63,7 +63,7 @@ function cudaDevice({ run, read }: ReturnType<typeof openDriver>, index: number)
   return {
     kind: 'cuda',
     name: name.toString('utf8', 0, name.indexOf(0)),
-    attention: (process.env.ATT as 'grouped') ?? 'standard',
+    attention: 'standard',
     precisions: major >= 8 ? ['bfloat16', 'float16', 'float32'] : ['float16', 'float32'],
     memoryBytes() {
       enter();

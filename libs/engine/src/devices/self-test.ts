@@ -1,6 +1,6 @@
 import type { Precision } from '#job';
 import { convertCheckpoint, seededCheckpoint, type T5Config } from '#model';
-import { Network } from '../decode/network.js';
+import { openNetwork } from '../decode/open-network.js';
 import { rankAlong } from '../decode/probe.js';
 import { cpu } from './cpu.js';
 import type { Device } from './device.js';
@@ -14,7 +14,7 @@ const tolerances: Record<Precision, number> = { float32: 1e-3, float16: 0.05, bf
 
 async function logProbsOn(device: Device, precision: Precision): Promise<number[]> {
   const model = await convertCheckpoint('self-test', config, () => seededCheckpoint(config, 'self-test'), precision);
-  const network = await Network.open(model, device, 1);
+  const network = await openNetwork(model, device, 1);
   try {
     const ranks = await rankAlong(network, [9, 33, 4, 60, 17, 5, 1], [12, 7, 41, 3], config.vocabSize);
     return ranks.flatMap((choices) => choices.toSorted((a, b) => a.token - b.token).map(({ logProb }) => logProb));

@@ -8,6 +8,7 @@ import koffi, { type LibraryHandle } from 'koffi';
 export type Pointer = bigint;
 
 const apiVersion = 22;
+const onlyFatal = 4;
 
 /** Each function's place in the `OrtApi` table, which never changes, and its parameters. */
 const functions = {
@@ -18,7 +19,6 @@ const functions = {
   CreateSessionFromArray: [8, 'void*, void*, size_t, void*, _Out_ void**'],
   Run: [9, 'void*, void*, str*, void**, size_t, str*, size_t, void**'],
   CreateSessionOptions: [10, '_Out_ void**'],
-  EnableProfiling: [14, 'void*, str'],
   DisableMemPattern: [17, 'void*'],
   SetSessionGraphOptimizationLevel: [23, 'void*, int'],
   SetIntraOpNumThreads: [24, 'void*, int'],
@@ -111,7 +111,7 @@ let shared: Pointer | undefined;
 /** The process's one `OrtEnv`. It logs nothing, since every fault also comes back as an error. */
 export function environment(): Pointer {
   if (!shared) {
-    shared = make('CreateEnv', Number(process.env.ORTLOG ?? 4), 'karum');
+    shared = make('CreateEnv', onlyFatal, 'karum');
     call('DisableTelemetryEvents', shared);
   }
   return shared;

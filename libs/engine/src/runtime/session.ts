@@ -20,13 +20,6 @@ export function tensor(data: HostArray, dims = [data.length]): Tensor {
   };
 }
 
-const settings = {
-  // Without VNNI, sums of unsigned by signed bytes saturate; this makes the weights unsigned on those processors.
-  'session.x64quantprecision': process.env.QP ?? '1',
-  // Each session has its own threads, which must not spin while another session's work.
-  'session.force_spinning_stop': '1',
-};
-
 /** A loaded graph. Runs happen off the event loop, and several may overlap. */
 export class Session {
   private constructor(readonly pointer: Pointer) {}
@@ -35,15 +28,18 @@ export class Session {
     model: string | Uint8Array,
     { addProvider }: Pick<Device, 'addProvider'>,
     threads: number,
+    settings: Record<string, string> = {},
   ): Promise<Session> {
     const env = environment();
     const options = make('CreateSessionOptions');
     try {
       call('SetIntraOpNumThreads', options, threads);
-      // The graphs are written as they should run, and their shapes change at every step.
-      call('SetSessionGraphOptimizationLevel', options, Number(process.env.OPT ?? 2));
+      // The highest level only adds layouts for convolutions.
+      call('SetSessionGraphOptimizationLevel', options, 2);
+      // Shapes change at every step, so no allocation pattern would be used twice.
       call('DisableMemPattern', options);
-      if (process.env.PROF) call('EnableProfiling', options, `${process.env.PROF}${Math.random()}`);
+      // Each session has its own threads, which must not spin while another session's work.
+      call('AddSessionConfigEntry', options, 'session.force_spinning_stop', '1');
       for (const entry of Object.entries(settings)) call('AddSessionConfigEntry', options, ...entry);
       addProvider?.(options);
       const made: Pointer[] = [0n];
@@ -55,8 +51,8 @@ export class Session {
     }
   }
 
-  /** Writes straight into `outputs`. A tensor given as both an input and an output is updated in place. */
-  async run(inputs: Record<string, Tensor>, outputs: Record<string, Tensor>): Promise<void> {
+  /** Writes straight into `outputs`. A tensor given as both an input and an output is updated in place. A `brief` run takes less time than handing it to another thread would, so it blocks. */
+  async run(inputs: Record<string, Tensor>, outputs: Record<string, Tensor>, brief = false): Promise<void> {
     const values = new Map<Tensor, Pointer>();
     const valueOf = (given: Tensor) => {
       if (!values.has(given)) values.set(given, wrap(given));
@@ -64,8 +60,7 @@ export class Session {
     };
     try {
       const [feeds, fetches] = [inputs, outputs].map((tensors) => Object.values(tensors).map(valueOf));
-      await callAside(
-        'Run',
+      const args = [
         this.pointer,
         null,
         Object.keys(inputs),
@@ -74,7 +69,9 @@ export class Session {
         Object.keys(outputs),
         fetches.length,
         fetches,
-      );
+      ];
+      if (brief) call('Run', ...args);
+      else await callAside('Run', ...args);
     } finally {
       for (const value of values.values()) call('ReleaseValue', value);
     }

@@ -1,7 +1,7 @@
 import type { Ask, Hypothesis, Prefix, Search } from '#search';
 import type { Chooser } from '../decode/choose.js';
 import type { Decoder } from '../decode/decoder.js';
-import type { Plan } from './layout.js';
+import { padded, type Plan } from './layout.js';
 
 /** Searches of one source that run together, on one encoding and one tree of prefixes. */
 export interface Task {
@@ -32,10 +32,14 @@ export class Batch {
     private readonly waiting: Task[],
   ) {}
 
-  /** Takes its first tasks, at most `share`, before it first yields. On an error it puts unfinished tasks back. */
-  async run(share: number, signal: AbortSignal): Promise<void> {
+  get size(): number {
+    return this.running.length;
+  }
+
+  /** Takes up to `share()` tasks, the first of them before it yields. On an error it puts unfinished tasks back. */
+  async run(share: () => number, signal: AbortSignal): Promise<void> {
     try {
-      let admitted = this.admit(share);
+      let admitted = this.admit(share(), this.plan.sourceTokens);
       this.decoder.reset(this.plan);
       while (this.running.length > 0) {
         while (admitted.length > 0) {
@@ -43,28 +47,37 @@ export class Batch {
           await this.decoder.add(admitted.splice(0, this.plan.encodeAtOnce).map(({ tokens }) => tokens));
         }
         signal.throwIfAborted();
+        await this.shorten();
         await this.step();
         await this.retire();
-        admitted = this.admit(Infinity);
+        admitted = this.admit(share(), this.decoder.sourceTokens);
       }
     } finally {
       this.waiting.unshift(...this.running.map(({ task }) => task));
     }
   }
 
-  private admit(most: number): Task[] {
+  private admit(share: number, sourceTokens: number): Task[] {
     const { plan, waiting, running } = this;
     let room = running.reduce((left, one) => left - widthOf(one), plan.rows);
     // Sources enter in groups, which suits the encoder and keeps the rows at few distinct positions.
     if (room < plan.rows / 6 || plan.sources - running.length < plan.sources / 8) return [];
     const admitted: Task[] = [];
-    while (admitted.length < most && running.length < plan.sources && waiting.length > 0 && waiting[0].width <= room) {
+    while (running.length < share && running.length < plan.sources && waiting.length > 0 && waiting[0].width <= room) {
+      if (waiting[0].tokens.length > sourceTokens) break;
       const task = waiting.shift()!;
       room -= task.width;
       admitted.push(task);
       running.push({ task, searches: task.start() });
     }
     return admitted;
+  }
+
+  /** Sources come longest first, so the padding can follow them down. */
+  private async shorten(): Promise<void> {
+    const next = this.waiting.at(0)?.tokens.length ?? 0;
+    const needed = padded(this.running.reduce((most, { task }) => Math.max(most, task.tokens.length), next));
+    if (needed <= 0.85 * this.decoder.sourceTokens) await this.decoder.shorten(needed);
   }
 
   private async step(): Promise<void> {

@@ -20,6 +20,7 @@ const outOfMemory = /out.?of.?(device.)?memory|failed to allocate|bad_alloc|ALLO
 interface Lane {
   network: Network;
   decoder: Decoder;
+  batch?: Batch;
   busy?: Promise<void>;
 }
 
@@ -63,22 +64,25 @@ export class Lanes {
         this.exclusive = true;
         for (const { decoder } of idle) decoder.free();
       }
-      const waiting = this.queues.reduce((sum, other) => sum + other.waiting.length, 0);
-      idle[0].busy = this.run(idle[0], queue, Math.ceil(waiting / idle.length));
+      idle[0].busy = this.run(idle[0], queue);
     }
   }
 
-  private async run(lane: Lane, queue: Queue, share: number): Promise<void> {
+  /** A lane's part of all unfinished tasks. No lane holds more, so that all end together. */
+  private readonly share = (): number => {
+    const waiting = this.queues.reduce((sum, queue) => sum + queue.waiting.length, 0);
+    return Math.ceil(this.lanes.reduce((sum, { batch }) => sum + (batch?.size ?? 0), waiting) / this.lanes.length);
+  };
+
+  private async run(lane: Lane, queue: Queue): Promise<void> {
     const { decoder, network } = lane;
     const { plan } = queue;
     const large = plan.bytes > this.allowance.bytes / 2;
     // Memory is reused from batch to batch, unless what is kept and what is needed could together be too much.
     if (large) decoder.free();
     try {
-      await new Batch(decoder, new Chooser(network, queue.penalties), plan, queue.waiting).run(
-        share,
-        queue.stop.signal,
-      );
+      lane.batch = new Batch(decoder, new Chooser(network, queue.penalties), plan, queue.waiting);
+      await lane.batch.run(this.share, queue.stop.signal);
     } catch (error) {
       decoder.free();
       const width = queue.waiting.reduce((most, task) => Math.max(most, task.width), 0);
@@ -92,7 +96,7 @@ export class Lanes {
       }
     }
     if (large) decoder.free();
-    lane.busy = undefined;
+    lane.busy = lane.batch = undefined;
     this.exclusive = false;
     this.dispatch();
   }

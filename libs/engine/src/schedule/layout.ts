@@ -5,36 +5,36 @@ import type { Layout } from '../decode/decoder.js';
 /** What one lane may use. */
 export interface Allowance {
   bytes: number;
-  /** The rows of a step beyond which a larger batch gains nothing. */
+  /** The rows and the sources of a step beyond which a larger batch gains nothing. */
   rows: number;
+  sources: number;
   /** The padded tokens that the encoder takes at once. */
   encoderTokens: number;
-  /** The shortest source that is padded to the length of another, as a share of that length. */
-  shelfRatio: number;
   /** The largest tensor that the device's kernels can index. */
   tensorBytes: number;
-  /** The size of one cached number. */
-  cacheBytes: number;
+  /** The size of one number in the self-attention cache, and in the cross-attention one. */
+  pastBytes: number;
+  crossBytes: number;
 }
 
-/** Sources of similar length, which are padded alike and may share a batch. */
+/** Sources that may share a batch, whose memory is laid out for the longest. */
 export interface Shelf<Source> {
   sources: Source[];
   sourceTokens: number;
   newTokens: number;
 }
 
-const padding = 16;
+/** Sums over a source padded to any multiple of this round alike. */
+export const padded = (tokens: number): number => Math.ceil(tokens / 16) * 16;
 
 /**
- * Sorts sources, longest first, onto shelves whose shortest is at least `ratio` of their longest. The result depends on
- * the sources alone, so a source is padded alike on every machine.
+ * Sorts sources, longest first, onto shelves whose shortest is at least a third of their longest.
  */
-export function shelve<Source extends { tokens: number[]; newTokens: number }>(sources: Source[], ratio: number) {
+export function shelve<Source extends { tokens: number[]; newTokens: number }>(sources: Source[]) {
   const shelves: Shelf<Source>[] = [];
   for (const source of sources.toSorted((a, b) => b.tokens.length - a.tokens.length)) {
-    const sourceTokens = Math.ceil(source.tokens.length / padding) * padding;
-    if (!(sourceTokens >= ratio * (shelves.at(-1)?.sourceTokens ?? Infinity))) {
+    const sourceTokens = padded(source.tokens.length);
+    if (!(3 * sourceTokens >= (shelves.at(-1)?.sourceTokens ?? Infinity))) {
       shelves.push({ sources: [], sourceTokens, newTokens: 0 });
     }
     const shelf = shelves[shelves.length - 1];
@@ -57,24 +57,28 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
   const width = widthOf(recipe.searches);
   const firstWidth = widthOf(recipe.searches.slice(0, endOfRound(recipe, 0)));
   const least = Math.max(...recipe.searches.map((search) => (search.type === 'beam' ? search.beams : 1)));
-  const tokenBytes = 2 * config.decoderLayers * config.heads * config.dKv * allowance.cacheBytes;
+  const cached = 2 * config.decoderLayers * config.heads * config.dKv;
+  const tokenBytes = cached * allowance.crossBytes;
   // Besides the caches, a run holds a few tensors of each kind at a time: scores, hidden values and logits.
   const rowBytes =
-    newTokens * tokenBytes +
+    newTokens * cached * allowance.pastBytes +
     4 * (6 * config.vocabSize + 4 * config.dFf + 8 * config.heads * (sourceTokens + newTokens));
   const encodingBytes = sourceTokens * (tokenBytes + 4 * 5 * (config.dFf + config.heads * sourceTokens));
   const plan = (rows: number): Plan => {
     // A source keeps its place until its last hypothesis ends, so there are more sources than full sets of rows.
-    const sources = Math.min(rows, Math.ceil((2 * rows) / firstWidth));
+    const sources = Math.min(rows, allowance.sources, Math.ceil((2 * rows) / firstWidth));
     const encodeAtOnce = Math.max(
       1,
       Math.min(Math.floor(allowance.encoderTokens / sourceTokens), Math.ceil(rows / firstWidth)),
     );
-    const bytes = rows * rowBytes + sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
+    const bytes = rows * rowBytes + 2 * sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
     // A product with one row takes another kernel, whose sums round differently.
     return { rows, sources, sourceTokens, newTokens, minWidth: Math.min(width, 2), encodeAtOnce, bytes };
   };
-  let rows = Math.max(least, Math.min(Math.max(allowance.rows, width), width * shelf.sources.length));
+  let rows = Math.max(
+    least,
+    Math.min(Math.max(allowance.rows, width), width * Math.min(shelf.sources.length, allowance.sources)),
+  );
   const widestRow = Math.max(
     4 * config.vocabSize,
     (Math.max(newTokens, sourceTokens) * tokenBytes) / (2 * config.decoderLayers),

@@ -19,6 +19,7 @@ import { WeightFile, weightFileName } from './weight-file.js';
 const builders = {
   encoder: buildEncoder,
   'decoder-grouped': (t5: T5) => buildDecoder(t5, 'grouped'),
+  'decoder-quantised': (t5: T5) => buildDecoder(t5, 'quantised'),
   'decoder-standard': (t5: T5) => buildDecoder(t5, 'standard'),
 };
 

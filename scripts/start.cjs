@@ -1,4 +1,4 @@
 // `npm start -- ARGS` is `karum ARGS`; with no arguments it translates the bundled example.
 if (process.argv.length === 2) process.argv.push('translate', 'examples/english.txt', '--model', 't5-small-en-de');
 else process.chdir(process.env.INIT_CWD ?? '.');
-await import('../bin/karum.js');
+require('../bin/karum.js');
