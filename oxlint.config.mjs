@@ -20,6 +20,7 @@ export default {
     'typescript/no-explicit-any': 'error',
     'typescript/no-floating-promises': 'error',
     'typescript/no-misused-promises': 'error',
+    'vitest/expect-expect': ['error', { assertFunctionNames: ['expect*'] }],
     'vitest/require-mock-type-parameters': 'off',
   },
   overrides: [

@@ -10,7 +10,7 @@ import { karum } from './karum.js';
 const mean = (values: number[]) => values.reduce((a, b) => a + b) / values.length;
 const seeds = Array.from({ length: flags.runs }, (_, seed) => ['--seed', String(seed)]);
 const akkadian = () => ['--model', akkadianModel(), '--preset', 'akkadian'];
-const someNews = () => spread(news(), 1000 * flags.scale);
+const someNews = () => spread(news(), 500 * flags.scale);
 
 /** The references are written in the preset's notation too, or `1/2` against `½` would count as an error. */
 const devSentences = async () =>
@@ -36,7 +36,7 @@ const score = (texts: string[], examples: Example[], baseline?: string[]) =>
 async function recipes(name: string, examples: Example[], model: string[], others: Record<string, string[]> = {}) {
   printRow([name, 'Score', 'Against beam', 'Paired interval', 'More confident half', 'Other half', 'Seconds'], true);
   const beam = translate(examples, ...model, '--recipe', 'beam');
-  const sampled = ['deep-past', 'mbr', 'fast'];
+  const sampled = [...(model.includes('akkadian') ? ['deep-past'] : []), 'mbr', 'fast'];
   const ways = Object.fromEntries(
     ['greedy', 'beam', ...sampled].map((recipe) => [recipe, [...model, '--recipe', recipe]]),
   );

@@ -72,7 +72,7 @@ export class Engine implements Generator {
           queue.waiting.unshift(...tasks);
           lanes.add([queue]);
         };
-        queue.waiting = shelf.sources.flatMap((source) => source.tasks(plan.rows, enqueue));
+        queue.waiting = shelf.sources.flatMap((source) => source.tasks(plan.taskRows, enqueue));
         return queue;
       }),
     );

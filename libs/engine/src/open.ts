@@ -1,4 +1,6 @@
 import { statSync } from 'node:fs';
+import { z } from 'zod';
+import { parseInput } from '#errors';
 import type { Generator, PinnedModel, Precision } from '#job';
 import { type ConvertedModel, convertModel, dataTypes, loadTokenizer } from '#model';
 import type { Network } from './decode/network.js';
@@ -15,7 +17,7 @@ export interface EngineOptions {
   precision: Precision;
   /** By default, all that the container allows. */
   threads?: number;
-  /** What the model and its batches may take on each device. By default, the container's limit or the GPU's memory. */
+  /** What the model and its batches may take on each device. By default, `KARUM_MEMORY_GB` or all that there is. */
   memoryBytes?: number;
 }
 
@@ -35,7 +37,13 @@ export async function openOn(
   // A run takes one of libuv's threads, and one is left for files. A large model's lanes would each need gigabytes.
   const most = pinned.parameters > 1e9 ? 2 : Math.max(1, Number(process.env.UV_THREADPOOL_SIZE ?? 4) - 1);
   const lanes = { cpu: Math.min(threads, most, 8), cuda: 2, webgpu: 1 }[kind];
-  const memory = options.memoryBytes ?? Math.min(...devices.map((device) => device.memoryBytes()));
+  const gigabytes = parseInput(
+    z.coerce.number().positive().optional(),
+    process.env.KARUM_MEMORY_GB || undefined,
+    'KARUM_MEMORY_GB',
+  );
+  const memory =
+    options.memoryBytes ?? (gigabytes && gigabytes * 1e9) ?? Math.min(...devices.map((device) => device.memoryBytes()));
   const [tokenizer, ...networks] = await Promise.all([
     loadTokenizer(model.folder),
     ...devices.map((device) => openNetwork(model, device, Math.max(1, threads - lanes + 1))),

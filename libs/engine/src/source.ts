@@ -65,14 +65,13 @@ export class Source {
       endToken,
       maxNewTokens: this.newTokens,
       repetitionPenalty: recipe.repetitionPenalty,
-      loops: (prefix: Prefix) =>
-        recipe.stopLoops && prefix.length % loopCheckEvery === 0 && this.loops(prefix.tokens()),
+      loops: (prefix: Prefix) => recipe.stopLoops && prefix.length % loopCheckEvery === 0 && this.loops(prefix),
     };
     return pieces.map((piece) => startSearch(recipe, piece, rules, seed, this.text));
   }
 
-  private loops(tokens: number[]): boolean {
-    return endsInRepeats(tokens) && isLooping(this.model.tokenizer.decode(tokens), this.text);
+  private loops(prefix: Prefix): boolean {
+    return endsInRepeats(prefix) && isLooping(this.model.tokenizer.decode(prefix.tokens()), this.text);
   }
 
   private draw({ prefix, stopped }: Hypothesis, { search }: Piece): Draw {
@@ -88,9 +87,9 @@ export class Source {
 }
 
 /** Whether the last tokens are four copies of one run: a quick test that spares most hypotheses the real one. */
-function endsInRepeats(tokens: number[]): boolean {
-  const last = tokens.length - 1;
-  for (let period = 1; 4 * period <= tokens.length; period++) {
+function endsInRepeats({ history: tokens, length }: Prefix): boolean {
+  const last = length - 1;
+  for (let period = 1; 4 * period <= length; period++) {
     let same = 0;
     while (same < 3 * period && tokens[last - same] === tokens[last - same - period]) same++;
     if (same === 3 * period) return true;

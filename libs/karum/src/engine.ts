@@ -13,7 +13,7 @@ export type EngineChoice = z.input<typeof engineChoiceSchema>;
 export function generatorOpener({ device = 'auto', threads }: EngineChoice = {}): OpenGenerator {
   return async ({ pinned }, settings) => {
     const { openGenerator, resolveDevice } = await import('#engine');
-    const resolved = await resolveDevice(device, settings.precision);
+    const resolved = await resolveDevice(device, settings.precision, pinned.parameters);
     return openGenerator(pinned, { device: resolved.device, precision: resolved.precision, threads });
   };
 }

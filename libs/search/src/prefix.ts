@@ -15,8 +15,12 @@ export class Prefix {
   readonly root: Prefix;
   /** The engine's note of where it computed this prefix. */
   row = -1;
-  private firstChild?: Prefix;
-  private nextSibling?: Prefix;
+  /**
+   * Starts with the tokens after the start token. A first child appends to its parent's array, so this may go on past
+   * `length`. Reading it is far quicker than walking up the tree.
+   */
+  readonly history: number[];
+  private children?: Prefix[];
   private distinct?: Seen;
 
   constructor(
@@ -27,13 +31,16 @@ export class Prefix {
   ) {
     this.length = parent ? parent.length + 1 : 0;
     this.root = parent?.root ?? this;
+    this.history = !parent ? [] : parent.history.length === parent.length ? parent.history : parent.tokens();
+    if (parent) this.history.push(token);
   }
 
   extend(token: number, logProb: number): Prefix {
-    for (let child = this.firstChild; child; child = child.nextSibling) if (child.token === token) return child;
+    const known = this.children?.find((child) => child.token === token);
+    if (known) return known;
     const child = new Prefix(token, this.logProb + logProb, this);
-    child.nextSibling = this.firstChild;
-    return (this.firstChild = child);
+    this.children = this.children ? [...this.children, child] : [child];
+    return child;
   }
 
   /** Each token so far, once, the start token included. */
@@ -52,12 +59,6 @@ export class Prefix {
 
   /** The tokens after the start token. */
   tokens(): number[] {
-    return tokensOf(this);
+    return this.history.slice(0, this.length);
   }
-}
-
-function tokensOf(prefix: Prefix): number[] {
-  const tokens: number[] = [];
-  for (let node = prefix; node.parent; node = node.parent) tokens.push(node.token);
-  return tokens.reverse();
 }

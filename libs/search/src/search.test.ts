@@ -80,6 +80,7 @@ test('equal prefixes are one object, which names each token it has seen once', (
   fc.assert(
     fc.property(fc.array(fc.nat(5)), (tokens) => {
       expect(grow(tokens)).toBe(grow(tokens));
+      expect(grow(tokens).tokens()).toEqual(tokens);
       expect(grow(tokens).seen.count).toBe(new Set([0, ...tokens]).size);
     }),
   );

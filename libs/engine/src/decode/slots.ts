@@ -20,7 +20,7 @@ export class Slots {
   /** `groups` has the distinct prefixes of each source. Each is a root, or the child of a prefix of the step before. Sets their `row`. */
   assign(groups: Prefix[][]): { rows: Prefix[]; moves: Move[] } {
     const count = groups.reduce((sum, group) => sum + group.length, 0);
-    const rows = new Array<Prefix | undefined>(count).fill(undefined);
+    const rows = Array<Prefix | undefined>(count).fill(undefined);
     const moves: Move[] = [];
     const parentSlot = ({ parent }: Prefix) => parent?.row ?? count;
     const homeless: Prefix[] = [];

@@ -21,21 +21,30 @@ export interface ResolvedDevice {
 
 const resolved = new Map<string, Promise<ResolvedDevice>>();
 
+/** WebGPU spends so long on each step that the CPU is quicker with a model smaller than this. */
+const leastWebGpuParameters = 250e6;
+
 /**
- * Settles where and in what precision to run. `auto` takes the first of CUDA, WebGPU on a discrete GPU and the CPU that
- * has the precision and passes its self-test. A device that was named is used or refused, never replaced.
+ * Settles where and in what precision to run a model of so many `parameters`. `auto` takes the first of CUDA, WebGPU
+ * on a discrete GPU and the CPU that suits the model, has the precision and passes its self-test. A device that was
+ * named is used or refused, never replaced.
  */
-export function resolveDevice(asked: DeviceKind | 'auto', precision?: Precision): Promise<ResolvedDevice> {
-  const key = `${asked} ${precision}`;
-  if (!resolved.has(key)) resolved.set(key, resolve(asked, precision));
+export function resolveDevice(
+  asked: DeviceKind | 'auto',
+  precision?: Precision,
+  parameters = 0,
+): Promise<ResolvedDevice> {
+  const worthWebGpu = (parameters >= leastWebGpuParameters || precision === 'float16') && mayHaveGpu();
+  const kinds = asked === 'auto' ? deviceKinds.filter((kind) => kind !== 'webgpu' || worthWebGpu) : [asked];
+  const key = [asked, precision, kinds].join();
+  if (!resolved.has(key)) resolved.set(key, resolve(asked, kinds, precision));
   return resolved.get(key)!;
 }
 
-async function resolve(asked: DeviceKind | 'auto', wanted?: Precision): Promise<ResolvedDevice> {
+async function resolve(asked: DeviceKind | 'auto', kinds: DeviceKind[], wanted?: Precision): Promise<ResolvedDevice> {
   const refusals: string[] = [];
-  for (const kind of asked === 'auto' ? deviceKinds : [asked]) {
+  for (const kind of kinds) {
     try {
-      if (asked === 'auto' && kind === 'webgpu' && !mayHaveGpu()) throw new Error('There is no GPU.');
       const devices = findDevices[kind]();
       const precision = wanted ?? devices[0].precisions[0];
       for (const device of devices) {

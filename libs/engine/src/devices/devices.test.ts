@@ -7,11 +7,14 @@ import { pinModel } from '#model';
 import { builtInRecipes } from '#search';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { generate, sources, withGenerator } from '../../../../test/support/generate.js';
+import { copyOnHost } from '../decode/copy.js';
+import { Network } from '../decode/network.js';
 import { Block, host } from '../runtime/memory.js';
 import { Session } from '../runtime/session.js';
 import { findDevices, resolveDevice } from './choose.js';
 import { cpu, cpuLimit } from './cpu.js';
 import { selfTest } from './self-test.js';
+import * as webGpu from './webgpu.js';
 
 const model = await pinModel({ name: 'tiny', id: tinyCheckpoint('byt5') });
 const recipes = ['greedy', 'beam', 'deep-past'];
@@ -99,7 +102,8 @@ describe.runIf(hasSwiftShader)('WebGPU on SwiftShader', () => {
       precision: 'float32',
       description: expect.stringContaining('SwiftShader'),
     });
-    expect((await resolveDevice('auto')).device).not.toBe('webgpu');
+    vi.spyOn(webGpu, 'mayHaveGpu').mockReturnValue(true);
+    expect((await resolveDevice('auto', undefined, 1e9)).device).not.toBe('webgpu');
   });
 });
 
@@ -113,9 +117,8 @@ test('a device that was asked for and is missing is an error, not a run on the C
 
 test('the self-test passes a sound device and fails one that computes wrongly', async () => {
   expect(await selfTest(resident(), 'float32')).toBeLessThan(1e-5);
-  const original = Session.prototype.run;
-  vi.spyOn(Session.prototype, 'run').mockImplementation(function (inputs, outputs) {
-    return outputs['copied.0'] ? Promise.resolve() : original.call(this, inputs, outputs);
+  vi.spyOn(Network.prototype, 'copy').mockImplementation(async (source, target, moves) => {
+    if (target.blocks[0].place === host()) copyOnHost(source, target, moves);
   });
   await expect(selfTest(resident(), 'float32')).rejects.toThrow("from the CPU's");
 });

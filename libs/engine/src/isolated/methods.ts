@@ -19,7 +19,7 @@ export function modelMethods(engine: { resolveDevice: typeof resolveDevice; open
     resolve: (device: AskedDevice) => engine.resolveDevice(device),
     /** Gives the description of the device. */
     async open({ model, device, precision, threads }: ModelChoice): Promise<string> {
-      const resolved = await engine.resolveDevice(device, precision);
+      const resolved = await engine.resolveDevice(device, precision, model.parameters);
       generator = await engine.openGenerator(model, {
         device: resolved.device,
         precision: resolved.precision,

@@ -85,8 +85,7 @@ export class Lanes {
       await lane.batch.run(this.share, queue.stop.signal);
     } catch (error) {
       decoder.free();
-      const width = queue.waiting.reduce((most, task) => Math.max(most, task.width), 0);
-      const smaller = outOfMemory.test(messageOf(error)) && halve(plan, width);
+      const smaller = outOfMemory.test(messageOf(error)) && halve(plan);
       if (smaller) {
         queue.plan = smaller;
         this.allowance.rows = Math.min(this.allowance.rows, smaller.rows);

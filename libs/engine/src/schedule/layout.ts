@@ -45,6 +45,8 @@ export function shelve<Source extends { tokens: number[]; newTokens: number }>(s
 }
 
 export interface Plan extends Layout {
+  /** The most rows that one task may have. */
+  taskRows: number;
   /** The sources that the encoder takes at once. */
   encodeAtOnce: number;
   /** The most that the batch can take, were every row to reach its limit. */
@@ -73,7 +75,16 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
     );
     const bytes = rows * rowBytes + 2 * sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
     // A product with one row takes another kernel, whose sums round differently.
-    return { rows, sources, sourceTokens, newTokens, minWidth: Math.min(width, 2), encodeAtOnce, bytes };
+    return {
+      rows,
+      sources,
+      sourceTokens,
+      newTokens,
+      minWidth: Math.min(width, 2),
+      taskRows: Math.min(width, rows),
+      encodeAtOnce,
+      bytes,
+    };
   };
   let rows = Math.max(
     least,
@@ -88,13 +99,13 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
   return plan(rows);
 }
 
-/** The same plan with half the room, or nothing when it cannot shrink and still hold a task of `width`. */
-export function halve(plan: Plan, width: number): Plan | undefined {
+/** The same plan with half the room, or nothing when it holds only one task already. */
+export function halve(plan: Plan): Plan | undefined {
   const half = (n: number) => Math.ceil(n / 2);
-  if (plan.rows <= width) return undefined;
+  if (plan.rows <= plan.taskRows) return undefined;
   return {
     ...plan,
-    rows: Math.max(width, half(plan.rows)),
+    rows: Math.max(plan.taskRows, half(plan.rows)),
     sources: half(plan.sources),
     encodeAtOnce: half(plan.encodeAtOnce),
   };

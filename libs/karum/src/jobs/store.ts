@@ -26,8 +26,10 @@ export class StoreJobs implements Jobs {
   async start(order: Order): Promise<Started> {
     const { input, memory, models, options } = order;
     const engine = models.length > 0 ? await import('#engine') : undefined;
-    const resolved = await engine?.resolveDevice(this.options.device ?? 'auto', options.precision);
-    const settings = resolveSettings({ ...options, precision: resolved?.precision }, await chooseModels(order));
+    const chosen = await chooseModels(order);
+    const parameters = Math.min(...chosen.map(({ pinned }) => pinned.parameters));
+    const resolved = await engine?.resolveDevice(this.options.device ?? 'auto', options.precision, parameters);
+    const settings = resolveSettings({ ...options, precision: resolved?.precision }, chosen);
     const { job, created } = await submitJob(this.store, { input, memory, settings, attended: true });
     return { job: job.id, resumed: !created, device: resolved?.description };
   }

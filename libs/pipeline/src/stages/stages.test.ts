@@ -145,7 +145,7 @@ describe('outputs', () => {
 
   it('ranks the best candidates', async () => {
     const { store, id } = await translated(['a b', '']);
-    expect(await outputOf(store, id, 'txt', 5)).toBe('0\t0\t1\t50.00\tA B\n0\t0\t2\t0.00\ta b 0\n1\t0\t1\t\t\n');
+    expect(await outputOf(store, id, 'txt', 5)).toBe('0\t0\t1\t66.67\tA B\n0\t0\t2\t16.67\ta b 0\n1\t0\t1\t\t\n');
     expect(JSON.parse((await outputOf(store, id, 'jsonl', 1)).split('\n')[0]).segments[0].candidates).toHaveLength(1);
   });
 });
