@@ -27,8 +27,8 @@ export const builtInRecipes = {
   fast: {
     searches: [
       { type: 'beam', beams: 4 },
-      { type: 'sample', count: 4, temperature: 0.6 },
-      { type: 'beam', beams: 8, unlessAgreed: 0.5 },
+      { type: 'sample', count: 2, temperature: 0.6 },
+      { type: 'sample', count: 8, temperature: 0.6, unlessAgreed: 0.45 },
     ],
     utility: faithful,
     stopLoops: true,
