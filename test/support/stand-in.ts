@@ -23,7 +23,7 @@ interface Behaviour {
   /** Runs first in each call, and may wait or throw. */
   before?: (request: GenerateRequest) => unknown;
   /** Replaces the outcome of a source. */
-  outcome?: (source: string) => Outcome | undefined;
+  outcome?: (source: string) => object | undefined;
 }
 
 /** A deterministic generator with no model, which records what it was asked. */
