@@ -23,7 +23,7 @@ const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
   'greedy-t5-small': () => withFloor(t5Small('greedy', someNews(1000), builtInRecipes.greedy)),
   'select-20-sacrebleu': () => selectors(20, 400, 'sacrebleu'),
   'select-20-fastchrf': () => selectors(20, 400, 'fastchrf'),
-  'select-256-sacrebleu': () => selectors(256, 2, 'sacrebleu'),
+  'select-256-sacrebleu': () => selectors(256, 8, 'sacrebleu'),
   'select-256-fastchrf': () => selectors(256, 20, 'fastchrf'),
   score: () => scorers(100_000),
   retrieve: () => retrievers(80_000),

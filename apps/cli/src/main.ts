@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '#errors';
 import { addDoctorCommand } from './commands/doctor.js';
@@ -13,9 +14,12 @@ import { addStorageCommand } from './commands/storage.js';
 import { addTranslateCommand } from './commands/translate.js';
 import { addViewCommand } from './commands/view.js';
 
+const { version } = createRequire(import.meta.url)('../../../../package.json') as { version: string };
+
 // A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
 const program = new Command('karum')
   .description('Translate whole corpora with T5-family models and minimum Bayes risk selection.')
+  .version(version)
   .exitOverride();
 
 addTranslateCommand(program);
