@@ -22,6 +22,8 @@ export interface OutputOptions {
 
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
+const isSame = (one: Stats, other?: Stats) => other?.dev === one.dev && other.ino === one.ino;
+
 function outputFormat({ path = '-', format }: OutputOptions): Format {
   if (format !== undefined) return parseFormat(format);
   const found = path === '-' || extensionOf(path) === '' ? 'txt' : formatOfName(path);
@@ -35,7 +37,7 @@ async function isInput(path: string, existing: Stats | undefined, input: string)
   if (isS3(path)) return path === input;
   if (!existing?.isFile()) return false;
   const other = input === '-' ? fstatSync(0) : await statOf(input);
-  return other?.dev === existing.dev && other.ino === existing.ino;
+  return isSame(existing, other);
 }
 
 async function prepareFolder(path: string): Promise<void> {
@@ -76,6 +78,9 @@ async function replaceFile(path: string, bytes: Readable): Promise<void> {
   // A pipe or a device, such as /dev/null, is written to and never replaced.
   if (existing && !existing.isFile()) return pipeline(bytes, createWriteStream(path));
   if (!existing) return writeWhole(path, bytes);
+  // /dev/stdout leads to the file that the shell opened, whose earlier content must stay.
+  const redirected = [process.stdout, process.stderr].find(({ fd }) => isSame(existing, fstatSync(fd)));
+  if (redirected) return pipeline(bytes, redirected, { end: false });
   await writeWhole(await realpath(path), bytes);
   await chmod(path, existing.mode);
 }
