@@ -2,5 +2,5 @@ export { findDevices, resolveDevice } from './devices/choose.js';
 export { installCuda } from './devices/cuda.js';
 export { deviceKinds } from './devices/device.js';
 export { selfTest } from './devices/self-test.js';
-export { type EngineOptions, openGenerator } from './open.js';
+export { openGenerator } from './open.js';
 export { IsolatedEngine } from './isolated/isolated.js';

@@ -5,7 +5,7 @@ export { type Job, type JobFile, jobIdSchema, type JobModel, jobSchema, type Set
 export { type JobOptions, type JobOptionsInput, jobOptionsSchema, prioritySchema, recipeNames } from './options.js';
 export { type Candidate, candidateSchema, type Flag, flagNames, type ResultRow, rowSchema } from './records.js';
 export { type Segment, segmentSchema, type Verdict, verdictSchema } from './records.js';
-export { type JobStatus, type Report, reportSchema, statusSchema } from './status.js';
+export { type JobStatus, type Report, reportSchema } from './status.js';
 export { type Task, taskId, taskSchema } from './task.js';
 export * from './api.js';
 export * from './review.js';

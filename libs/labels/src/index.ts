@@ -1,10 +1,10 @@
 export type { CharacterCount } from './inspect/characters.js';
 export type { Summary } from './inspect/distribution.js';
 export { inspect, type Inspection, type Reader, type SideReport } from './inspect/inspect.js';
-export { type FiltersInput, filtersSchema } from './pseudo/filters.js';
+export { type FiltersInput } from './pseudo/filters.js';
 export { runOfFile } from './pseudo/run-file.js';
 export { type Run, runOfJob } from './pseudo/run.js';
-export { type PairSelection, selectPairs } from './pseudo/select.js';
+export { selectPairs } from './pseudo/select.js';
 export { checkPairOutput, encodePairs, inBatches, writePairs } from './records.js';
 export { type RecoverOptions, recoverPairs } from './references/recover.js';
 export { countRows, splitRows } from './stages/card.js';

@@ -1,7 +1,7 @@
 export { builtInRecipes, defaultRecipe } from './built-in.js';
-export { type Recipe, type RecipeInput, recipeLimits, recipeSchema, widthOf } from './recipe.js';
+export { type Recipe, type RecipeInput, recipeSchema, widthOf } from './recipe.js';
 export { drawWithCutOffs, hasCutOffs } from './cut-offs.js';
 export { Prefix, type Seen } from './prefix.js';
 export { randomFor } from './random.js';
-export type { Ask, Choice, Hypothesis, Rules, Search } from './search.js';
+export type { Ask, Choice, Hypothesis, Search } from './search.js';
 export { divide, endOfRound, nameOf, newTokenLimit, type Piece, startSearch } from './start.js';

@@ -34,7 +34,7 @@ export function shelve<Source extends { tokens: number[]; newTokens: number }>(s
   const shelves: Shelf<Source>[] = [];
   for (const source of sources.toSorted((a, b) => b.tokens.length - a.tokens.length)) {
     const sourceTokens = padded(source.tokens.length);
-    if (!(3 * sourceTokens >= (shelves.at(-1)?.sourceTokens ?? Infinity))) {
+    if (3 * sourceTokens < (shelves.at(-1)?.sourceTokens ?? Infinity)) {
       shelves.push({ sources: [], sourceTokens, newTokens: 0 });
     }
     const shelf = shelves[shelves.length - 1];
@@ -74,12 +74,12 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
       Math.min(Math.floor(allowance.encoderTokens / sourceTokens), Math.ceil(rows / firstWidth)),
     );
     const bytes = rows * rowBytes + 2 * sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
-    // A product with one row takes another kernel, whose sums round differently.
     return {
       rows,
       sources,
       sourceTokens,
       newTokens,
+      // A product with one row takes another kernel, whose sums round differently.
       minWidth: Math.min(width, 2),
       taskRows: Math.min(width, rows),
       encodeAtOnce,
