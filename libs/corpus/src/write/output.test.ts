@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { keepColumns } from '../columns.js';
 import { collect } from '../read/rows.js';
 import { openTable } from '../read/table.js';
@@ -90,6 +90,27 @@ describe('an output file', () => {
       );
     }
     await expect(checkOutput({ path: 's3://b/a.csv', inputs: ['s3://b/a.csv'] })).rejects.toThrow(/would replace/);
+  });
+
+  it('gets its folders, even when two runs make them at once', async () => {
+    await Promise.all(['a', 'b'].map((text) => write(`new/deeper/${text}.txt`, [[{ text }]])));
+    expect(fs.readdirSync(join(folder, 'new/deeper'))).toEqual(['a.txt', 'b.txt']);
+  });
+
+  it.runIf(fs.existsSync('/proc'))('is refused where no folder can be made', async () => {
+    await expect(checkOutput({ path: '/proc/x/a.csv', inputs: [] })).rejects.toThrow(/Cannot write \/proc\/x\/a.csv/);
+  });
+
+  it('has no draft that others can read while a private one is replaced', async () => {
+    fs.writeFileSync(join(folder, 'a.txt'), 'old', { mode: 0o600 });
+    let modes;
+    async function* batches() {
+      yield [{ text: 'new' }];
+      await vi.waitUntil(() => fs.readdirSync(folder).length === 2, { timeout: 60_000 });
+      modes = fs.readdirSync(folder).map((name) => fs.statSync(join(folder, name)).mode & 0o777);
+    }
+    await write('a.txt', batches());
+    expect(modes).toEqual([0o600, 0o600]);
   });
 
   it('is written through a link, and stays private', async () => {

@@ -1,11 +1,11 @@
 import { constants, createWriteStream, fstatSync, type Stats } from 'node:fs';
-import { access, chmod, mkdir, realpath, stat } from 'node:fs/promises';
+import { access, chmod, mkdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline as connect, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { InputError, messageOf } from '#errors';
-import { isS3, openObject, writeWhole } from '#store';
+import { isS3, makeWhole, openObject, writeWhole } from '#store';
 import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
 import { type Input, sourceOf } from '../read/source.js';
 import { encodeRecords, type Layout } from './encode.js';
@@ -24,6 +24,9 @@ const statOf = (path: string) => stat(path).catch(() => undefined);
 
 const isSame = (one: Stats, other?: Stats) => other?.dev === one.dev && other.ino === one.ino;
 
+/** /dev/stdout leads to the file that the shell opened, whose earlier content must stay. */
+const streamTo = (file: Stats) => [process.stdout, process.stderr].find(({ fd }) => isSame(file, fstatSync(fd)));
+
 function outputFormat({ path = '-', format }: OutputOptions): Format {
   if (format !== undefined) return parseFormat(format);
   const found = path === '-' || extensionOf(path) === '' ? 'txt' : formatOfName(path);
@@ -40,14 +43,28 @@ async function isInput(path: string, existing: Stats | undefined, input: string)
   return isSame(existing, other);
 }
 
+/** Node's recursive mkdir never returns under a folder that exists and yet answers ENOENT, as /proc does. */
+async function makeFolder(folder: string): Promise<void> {
+  const exists = async () => (await statOf(folder))?.isDirectory();
+  if (folder === dirname(folder) || (await exists())) return;
+  await makeFolder(dirname(folder));
+  try {
+    await mkdir(folder);
+  } catch (error) {
+    if (!(await exists())) throw error;
+  }
+}
+
 async function prepareFolder(path: string): Promise<void> {
   const existing = await statOf(path);
   if (existing?.isDirectory() || path.endsWith('/'))
     throw new InputError(`The output ${path} is a folder. Name a file.`);
+  if (existing && streamTo(existing)) return;
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     if (existing) await access(path, constants.W_OK);
-    if (!existing || existing.isFile()) await access(dirname(path), constants.W_OK);
+    // A file is replaced by a draft beside it, which for a link is in another folder.
+    if (!existing || existing.isFile()) await access(dirname(existing ? await realpath(path) : path), constants.W_OK);
   } catch (error) {
     throw new InputError(`Cannot write ${path} (${messageOf(error)}). Choose another place.`);
   }
@@ -78,11 +95,13 @@ async function replaceFile(path: string, bytes: Readable): Promise<void> {
   // A pipe or a device, such as /dev/null, is written to and never replaced.
   if (existing && !existing.isFile()) return pipeline(bytes, createWriteStream(path));
   if (!existing) return writeWhole(path, bytes);
-  // /dev/stdout leads to the file that the shell opened, whose earlier content must stay.
-  const redirected = [process.stdout, process.stderr].find(({ fd }) => isSame(existing, fstatSync(fd)));
+  const redirected = streamTo(existing);
   if (redirected) return pipeline(bytes, redirected, { end: false });
-  await writeWhole(await realpath(path), bytes);
-  await chmod(path, existing.mode);
+  await makeWhole(await realpath(path), async (draft) => {
+    // The new content of a private file is private while it is written too.
+    await writeFile(draft, bytes, { flush: true, mode: 0o600 });
+    await chmod(draft, existing.mode);
+  });
 }
 
 /** Writes bytes that are already in the output's format, zipped if the name says so. A file appears whole or not at all. */
