@@ -4,11 +4,10 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { freshEnv, startServer } from './api/server.js';
 import { scratchFolder, tinyCheckpoint } from './support/checkpoints.js';
 import { fileOf } from './support/jobs.js';
-import { startKarum } from './support/karum.js';
+import { recordsOf, startKarum } from './support/karum.js';
 
 const env = { KARUM_STORE: scratchFolder(), KARUM_CACHE: scratchFolder() };
 const karum = (...args) => startKarum(args, { env }).ended;
-const recordsOf = (text) => text.match(/.+/g).map((line) => JSON.parse(line));
 
 const names = 'examples/labels/names.csv';
 const train = fileOf(
@@ -101,5 +100,10 @@ describe('karum inspect', () => {
     const flags = ['--model', tinyCheckpoint(), '--preset', 'akkadian', '--segment-bytes', '16', '--json'];
     const { stdout } = await karum('inspect', train, ...flags);
     expect(JSON.parse(stdout)).toMatchObject({ split: { rows: 1 }, source: { unknown: [] } });
+  });
+
+  it('names what a model cannot read, even if its prompt is unknown', async () => {
+    const { stdout } = await karum('inspect', train, '--model', tinyCheckpoint('mt5'), '--json');
+    expect(JSON.parse(stdout).source.unknown).toEqual([{ character: 'Í', count: 1, id: 'a' }]);
   });
 });

@@ -19,3 +19,6 @@ export function startKarum(args: string[], { env, cwd, input = '' }: Launch = {}
   const outputs = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
   return { child, ended: outputs.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })) };
 }
+
+/** The records of JSON Lines. */
+export const recordsOf = (lines: string) => (lines.match(/[^\n]+/g) ?? []).map((line) => JSON.parse(line));

@@ -13,4 +13,4 @@ export { encodeGraph } from './onnx/encode.js';
 export { type DataType, dataTypes, Graph } from './onnx/graph.js';
 export { addManifest, findManifest, listManifests, type NamedManifest } from './catalog/manifests.js';
 export { findServedManifest, listServedManifests } from './catalog/manifests.js';
-export { fetchModel, pinModel } from './catalog/pin.js';
+export { fetchTokenizer, maxSourceTokens, pinModel } from './catalog/pin.js';

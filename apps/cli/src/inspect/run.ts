@@ -19,12 +19,13 @@ async function readerOf({ model, preset, segmentBytes }: InspectFlags): Promise<
     throw new InputError('--preset and --segment-bytes say how a model reads the file. Give --model too.');
   }
   const options = parseInput(jobOptionsSchema, { preset, segmentBytes }, 'options');
-  const { fetchModel, findManifest, loadTokenizer, pinModel } = await import('#model');
+  const { fetchTokenizer, findManifest, pinModel } = await import('#model');
   const { resolveSettings, splitRow } = await import('#pipeline');
   const manifest = findManifest(model);
   const pinned = await pinModel(manifest);
-  const settings = resolveSettings(options, [{ manifest, pinned }]);
-  const tokenizer = await loadTokenizer((await fetchModel(pinned)).folder);
+  // Nothing is translated, so a model whose prompt is unknown will do.
+  const settings = resolveSettings(options, [{ manifest: { preset: 'plain', ...manifest }, pinned }]);
+  const tokenizer = await fetchTokenizer(pinned);
   return {
     normalize: presets[settings.preset].normalize,
     countSegments: (source) => splitRow(source, settings).length,

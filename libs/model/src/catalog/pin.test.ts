@@ -7,7 +7,7 @@ import { tinyAdapter } from '../../../../test/support/adapters.js';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { startHub } from '../../../../test/support/mock-hub.js';
 import { lacks, startS3 } from '../../../../test/support/servers.js';
-import { fetchModel, pinModel } from './pin.js';
+import { fetchModel, fetchTokenizer, pinModel } from './pin.js';
 
 const pin = (id, fields = {}, options = {}) => pinModel({ name: 'tiny', id, ...fields }, options);
 const contentOf = (folder) =>
@@ -94,6 +94,13 @@ describe('a Hugging Face id', () => {
   it('is pinned to a commit without its weights', async () => {
     expect(await pin('acme/tiny')).toMatchObject({ revision: commit, digest: commit });
     expect(downloads()).toEqual(['config.json', 'tokenizer_config.json']);
+  });
+
+  it('gives its tokenizer without its weights', async () => {
+    hub.publish('acme/subwords', tinyCheckpoint('mt5'));
+    const tokenizer = await fetchTokenizer(await pin('acme/subwords'));
+    expect(tokenizer.unknownCharacters('šu')).toEqual(['š']);
+    expect(downloads()).toEqual(['config.json', 'tokenizer_config.json', 'spiece.model']);
   });
 
   it("has only the files it needs put in Python's cache, by several callers at once", async () => {

@@ -5,14 +5,15 @@ import { openCheckpoint } from '../checkpoint/checkpoint.js';
 import { readConfig } from '../checkpoint/config.js';
 import { elementsOf, tensorShapes } from '../checkpoint/layout.js';
 import { isControl, readSettings } from '../tokenizer/added-tokens.js';
-import { loadTokenizer, usesBytes } from '../tokenizer/load.js';
+import { loadTokenizer, tokenizerInputs, usesBytes } from '../tokenizer/load.js';
+import type { Tokenizer } from '../tokenizer/tokenizer.js';
 import { adapterContents, modelContents } from './contents.js';
 import { locate } from './location.js';
 import type { NamedManifest } from './manifests.js';
 import { isOnHub, sourceOf } from './source.js';
 
-/** The engine's 2,048 tokens, less the end token. */
-const sourceTokens = 2047;
+/** The most tokens that a model is given at once, with the prompt and the end token. */
+export const maxSourceTokens = 2048;
 /** About what prose takes in a language that the vocabulary knows. The engine refuses a source that takes less. */
 const bytesPerSubword = 4;
 
@@ -43,7 +44,7 @@ export async function pinModel(manifest: NamedManifest, { refresh = false } = {}
     digest,
     ...(adapterId && { adapter: await pinAdapter(adapterId, refresh) }),
     parameters: [...tensorShapes(config).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
-    maxSourceBytes: sourceTokens * (usesBytes(folder) ? 1 : bytesPerSubword),
+    maxSourceBytes: (maxSourceTokens - 1) * (usesBytes(folder) ? 1 : bytesPerSubword),
   };
 }
 
@@ -59,6 +60,12 @@ export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string;
   const folder = await (await sourceOf(id, modelContents)).fetch(digest);
   if (adapterFolder) await checkAddedTokens(folder, adapterFolder);
   return { folder, adapterFolder };
+}
+
+/** A model's tokenizer, without downloading its weights. */
+export async function fetchTokenizer({ id, digest }: PinnedModel): Promise<Tokenizer> {
+  const source = await sourceOf(id, modelContents);
+  return loadTokenizer(await source.fetch(digest, tokenizerInputs));
 }
 
 /** The model's tokenizer is the one used, so a token that only the adapter's has would be misread without a sign. */

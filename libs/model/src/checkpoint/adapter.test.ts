@@ -9,7 +9,7 @@ import { readAdapterConfig } from './adapter-config.js';
 import { openCheckpoint } from './checkpoint.js';
 import { addProduct } from './low-rank.js';
 
-// The merged models' logits are compared with peft's in test/peft-parity.test.ts.
+// The merged models' logits are compared with peft's in test/transformers-parity.test.ts.
 
 const weights = (folder) => join(folder, 'adapter_model.safetensors');
 const configure = (changes) => (folder) => editJson(join(folder, 'adapter_config.json'), changes);

@@ -9,12 +9,16 @@ import { subwordTokenizer } from './subwords.js';
 import { readTokenizerJson } from './tokenizer-json.js';
 import type { Tokenizer } from './tokenizer.js';
 
+const settingsFiles = ['tokenizer_config.json', 'added_tokens.json'];
 const vocabularyFiles = ['tokenizer.json', 'spiece.model'];
+
+/** Every file that `loadTokenizer` may read. */
+export const tokenizerInputs = ['config.json', ...settingsFiles, ...vocabularyFiles];
 
 /** The files that `loadTokenizer` reads, of those in a listing. */
 export function tokenizerFiles(names: string[]): string[] {
   const vocabulary = vocabularyFiles.find((name) => names.includes(name));
-  return names.filter((name) => ['tokenizer_config.json', 'added_tokens.json', vocabulary].includes(name));
+  return names.filter((name) => [...settingsFiles, vocabulary].includes(name));
 }
 
 export function usesBytes(folder: string): boolean {
