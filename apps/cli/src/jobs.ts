@@ -2,7 +2,7 @@ import { checkOutput } from '#corpus';
 import { parseInput } from '#errors';
 import { listQuerySchema, resultsQuerySchema } from '#job';
 import { openJobs, progressOf, type ServedStatus } from '#karum';
-import { printListing } from './listing.js';
+import { printable, table } from './table.js';
 import { paceOf } from './translate/progress-bar.js';
 import { attend } from './translate/run.js';
 import { exitCodeOf, summaryOf } from './translate/summary.js';
@@ -12,8 +12,6 @@ interface Flags {
   json?: boolean;
 }
 
-/** A name is another user's text, which must not break a line or steer the terminal. */
-const printable = (text: string) => text.replace(/\p{Cc}/gu, ' ');
 const stateOf = ({ state, waitingFor }: ServedStatus) => (waitingFor ? 'waiting' : state);
 
 export async function list({ server, json, ...page }: Flags): Promise<void> {
@@ -22,9 +20,9 @@ export async function list({ server, json, ...page }: Flags): Promise<void> {
   if (json) return console.log(JSON.stringify(jobs, null, 2));
   const rows = jobs.map((job) => {
     const { done, total } = progressOf(job);
-    return [job.id, stateOf(job), `${done}/${total}`, job.created.replace(/\.\d+/, ''), printable(job.name)];
+    return [job.id, stateOf(job), `${done}/${total}`, job.created.replace(/\.\d+/, ''), job.name];
   });
-  printListing([['ID', 'STATE', 'SEGMENTS', 'CREATED', 'NAME'], ...rows]);
+  console.log(table([['ID', 'STATE', 'SEGMENTS', 'CREATED', 'NAME'], ...rows], 'left'));
   if (query.offset + jobs.length < total) console.error(`${jobs.length} of ${total} jobs. --offset shows the others.`);
 }
 

@@ -11,8 +11,7 @@ const fixed = (value: number) => value.toFixed(2);
 const signed = (value: number) => `${value > 0 ? '+' : ''}${fixed(value)}`;
 
 function rowTable(rows: NonNullable<Evaluation['rows']>): string {
-  // An id is the user's text, and must not break a line or steer the terminal.
-  const cells = rows.map((row) => [row.id.replace(/\p{Cc}/gu, ' '), ...metrics.map(([metric]) => fixed(row[metric]))]);
+  const cells = rows.map((row) => [row.id, ...metrics.map(([metric]) => fixed(row[metric]))]);
   return table([['Id', ...metrics.map(([, label]) => label)], ...cells]);
 }
 

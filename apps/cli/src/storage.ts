@@ -1,6 +1,6 @@
 import { InputError } from '#errors';
 import { type FreeOptions, freeStorage, type Holding, storageUsage } from '#karum';
-import { printListing } from './listing.js';
+import { table } from './table.js';
 
 const sizeOf = (holdings: Holding[]) => `${(holdings.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(1)} MB`;
 
@@ -14,7 +14,7 @@ export async function show({ json }: { json?: boolean }): Promise<void> {
     return row(kind, own);
   });
   console.log(`Store: ${store}\nCache: ${cache}\n`);
-  printListing([['WHAT', 'COUNT', 'SIZE'], ...kinds, row('in all', holdings)]);
+  console.log(table([['WHAT', 'COUNT', 'SIZE'], ...kinds, row('in all', holdings)], 'left'));
   console.log("\nDownloads from Hugging Face are in its own cache, which Python shares, and aren't counted.");
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Manifest } from '#job';
-import { printListing } from '../listing.js';
+import { table } from '../table.js';
+import { wholeNumber } from '../whole-number.js';
 
 export function addModelsCommand(program: Command): void {
   const models = program.command('models').description('list, download and register models');
@@ -28,7 +29,7 @@ export function addModelsCommand(program: Command): void {
     .option('--preset <name>', 'the notation and prompt that the model was trained with')
     .option('--revision <name>', 'a branch, tag or commit of a Hugging Face id')
     .option('--adapter <folder>', 'a LoRA adapter to merge')
-    .option('--segment-bytes <n>', 'split rows longer than this', Number)
+    .option('--segment-bytes <n>', 'split rows longer than this', wholeNumber)
     .action(add);
 }
 
@@ -39,7 +40,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     ['NAME', 'ID', 'PRESET', 'PREFIX'],
     ...manifests.map(({ name, id, preset, prefix }) => [name, id, preset ?? '', JSON.stringify(prefix) ?? '']),
   ];
-  printListing(rows);
+  console.log(table(rows, 'left'));
 }
 
 async function pull(models: string[], flags: { adapter?: string; precision: string }): Promise<void> {
