@@ -8,7 +8,7 @@ export default defineConfig({
   },
   test: {
     include: ['{apps,libs,test}/**/*.test.ts'],
-    setupFiles: ['test/support/seed.ts'],
+    setupFiles: ['test/support/cache.ts', 'test/support/seed.ts'],
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

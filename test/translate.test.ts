@@ -5,7 +5,7 @@ import { score, select, translate } from '#karum';
 import { tinyAdapter } from './support/adapters.js';
 import { scratchFolder, tinyCheckpoint } from './support/checkpoints.js';
 import { fileOf, lines } from './support/jobs.js';
-import { startKarum } from './support/karum.js';
+import { recordsOf, startKarum } from './support/karum.js';
 
 const model = tinyCheckpoint();
 const withModel = ['--model', model, '--prefix', ''];
@@ -14,17 +14,11 @@ const searches = [
   { type: 'sample', count: 2 },
 ];
 const recipe = fileOf('recipe.json', JSON.stringify({ searches, maxNewTokens: 12 }));
-vi.stubEnv('KARUM_CACHE', scratchFolder());
 
 function start(args, { store = scratchFolder(), ...launch } = {}) {
   return startKarum(['translate', ...args], { env: { KARUM_STORE: store }, ...launch });
 }
 const karum = (...args) => start(...args).ended;
-const recordsOf = (text) =>
-  text
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
 const filesIn = (folder) => readdirSync(folder, { recursive: true });
 
 describe('karum translate', () => {

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { pairwise } from '#mbr';
 import { run, submit } from '../support/jobs.js';
-import { startKarum } from '../support/karum.js';
+import { recordsOf, startKarum } from '../support/karum.js';
 import { freshEnv, startServer } from './server.js';
 
 const authorization = 'Bearer secret';
@@ -46,12 +46,7 @@ it('keeps a correction through a restart, for the results, the labels and the hi
   const karum = async (...args) => (await startKarum(args, { env }).ended).stdout;
   expect(await karum('jobs', 'results', id)).toBe('THE WALL FELL\nDas Tor hielt.\n');
   const labels = await karum('label', id);
-  expect(
-    labels
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line).origin),
-  ).toEqual(['model', 'human']);
+  expect(recordsOf(labels).map(({ origin }) => origin)).toEqual(['model', 'human']);
   expect(await client.labels(id, {}, text)).toBe(labels);
   const { atLeast, ...counts } = await client.histogram(id);
   expect([counts, atLeast[0], atLeast[100]]).toEqual([{ segments: 2, corrected: 1 }, 1, 0]);

@@ -4,6 +4,7 @@ import { afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { sentences } from '../../bench/cluster/cluster.js';
 import { until } from '../../bench/cluster/process.js';
 import { tinyCheckpoint } from '../support/checkpoints.js';
+import { recordsOf } from '../support/karum.js';
 import { isAlive, lacksServers, request, Rig } from './rig.js';
 
 const token = 'a-token-for-the-tests-only';
@@ -23,11 +24,6 @@ describe.skipIf(lacksServers('workers and reducers'))('workers and reducers', ()
   afterEach(() => Promise.all(cluster.processes.slice(2).map((worker) => worker.kill())));
 
   const submit = async (texts, more = {}) => (await cluster.client.submit({ ...request, texts, ...more })).job.id;
-  const recordsOf = (output) =>
-    output
-      .trimEnd()
-      .split('\n')
-      .map((line) => JSON.parse(line));
   const standIn = (seconds) => cluster.spawn('dist/bench/cluster/stand-in-workers.js', ['1', `${seconds}`, '1']);
 
   it('keep a job waiting, and say so, until each of its models has a worker; weights may be in S3', async () => {

@@ -1,8 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { elementsOf, openCheckpoint, tensorShapes } from '#model';
+import { elementsOf, openCheckpoint, seededValues, tensorShapes } from '#model';
 import { writeSafetensors, type LazyTensor } from '../../bench/safetensors-writer.js';
-import { seededValues } from '#model';
 import { scratchFolder, tinyCheckpoint, type TinyName } from './checkpoints.js';
 
 interface Case {

@@ -36,7 +36,8 @@ const kinds = {
 
 type Kind = keyof typeof kinds;
 
-const cache = cacheFolder();
+// Set by cache.ts in tests, and not in the benchmarks.
+const cache = process.env.KARUM_TEST_PROGRAMS || cacheFolder();
 
 function find(kind: Kind): string | undefined {
   const { programs, bundle } = kinds[kind];
