@@ -2,11 +2,10 @@ import { Counter } from 'prom-client';
 import { InputError } from '#errors';
 import type { Generator } from '#job';
 import { findServedManifest, listServedManifests } from '#model';
-import { type OpenGenerator, runTask } from '#pipeline';
+import { LoadedModel, type OpenGenerator, runTask } from '#pipeline';
 import { generateQueue, QueueModule, type Work } from '#queue';
 import { openStore } from '#store';
 import { type Address, createApp, listen, type RunningService, type Service } from '../../service/src/index.js';
-import { LoadedModel } from './loaded-model.js';
 
 export interface Models {
   open: OpenGenerator;

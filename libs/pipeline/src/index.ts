@@ -14,7 +14,7 @@ export { readPage } from './results/page.js';
 export { scorePool } from './results/pool.js';
 export { readRows, readSteadyRows, type RowRange } from './results/rows.js';
 export { type Progress, runJob } from './runner/run-job.js';
-export { modelKey, type OpenGenerator } from './runner/runner.js';
+export { LoadedModel, type OpenGenerator } from './runner/loaded-model.js';
 export { serveJobs } from './runner/serve-jobs.js';
 export { splitRow } from './stages/segments.js';
 export { UnknownJobError } from './storage/stored-job.js';

@@ -44,6 +44,7 @@ export interface Jobs {
   /** Runs a store's job in this process, or waits for a server's. */
   finish(id: string): Promise<Report>;
   cancel(id: string): Promise<unknown>;
+  /** Reopens a job that `finish` will see through. */
   retry(id: string): Promise<unknown>;
   delete(id: string): Promise<void>;
 }

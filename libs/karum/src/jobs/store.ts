@@ -55,6 +55,6 @@ export class StoreJobs implements Jobs {
   readonly status = (id: string) => jobStatus(this.store, id);
   readonly rows = (id: string, range?: RowRange) => readRows(this.store, id, range);
   readonly cancel = (id: string) => cancelJob(this.store, id);
-  readonly retry = (id: string) => retryJob(this.store, id);
+  readonly retry = (id: string) => retryJob(this.store, id, { attended: true });
   readonly delete = (id: string) => deleteJob(this.store, id);
 }

@@ -7,6 +7,10 @@ export function markActive(store: Store, { id, revision }: Job): Promise<void> {
   return store.put(`active/${id}.${revision}`, '');
 }
 
+export async function isMarkedActive(store: Store, { id }: Job): Promise<boolean> {
+  return (await store.names('active')).some((mark) => mark.startsWith(`${id}.`));
+}
+
 export function revise(job: Job, change: Partial<Job>): Job {
   return { ...job, ...change, revision: job.revision + 1, updated: new Date().toISOString() };
 }

@@ -5,6 +5,7 @@ import type { Store } from '#store';
 import { findJob, jobFolder, openJob, shardName, type StoredJob, tombstoneKey } from '../storage/stored-job.js';
 import { UnknownJobError } from '../storage/stored-job.js';
 import { revise, saveJob } from './active.js';
+import { isInterrupted } from './attendance.js';
 
 /** The request is sound, but the job is not in a state for it. */
 export class JobStateError extends InputError {
@@ -38,16 +39,19 @@ async function failedShards(stored: StoredJob): Promise<Set<string>> {
   return failed;
 }
 
-/** Resumes a cancelled or failed job, or generates a finished one's failed segments again. Any other is left as it is. */
-export async function retryJob(store: Store, id: string): Promise<Job> {
+/**
+ * Resumes a cancelled, interrupted or failed job, or generates a finished one's failed segments again. Any other is left
+ * as it is. `attended` is as in a submission.
+ */
+export async function retryJob(store: Store, id: string, { attended = false } = {}): Promise<Job> {
   const stored = await openJob(store, id);
   const { job } = stored;
-  if (job.halted) return saveJob(store, revise(job, { halted: undefined }));
+  if (job.halted || (await isInterrupted(stored))) return saveJob(store, revise(job, { halted: undefined }), attended);
   if (!(await stored.report().find())?.flags.failed) return job;
   const attempts = { ...stored.attempts };
   for (const name of await failedShards(stored)) attempts[name] = (attempts[name] ?? 0) + 1;
   await stored.retries(job.round + 1).write({ attempts });
-  return saveJob(store, revise(job, { round: job.round + 1 }));
+  return saveJob(store, revise(job, { round: job.round + 1 }), attended);
 }
 
 /** Chooses again from a finished job's pools, with no model. Earlier selections are kept. */

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { InputError } from '#errors';
 import { serverLimits } from '#job';
 import { fileOf, freshStore, gate, largeModel, lines, outputOf, rowsOf, run } from '../../../../test/support/jobs.js';
@@ -73,6 +73,48 @@ describe('submitting', () => {
       state: 'failed',
       error: expect.stringContaining('record 20001'),
     });
+  });
+});
+
+describe('a job that its submitter runs', () => {
+  async function underWay() {
+    const store = await freshStore();
+    const id = await submit(store, lines(40), { attended: true });
+    const [held, stop] = [gate(), new AbortController()];
+    const before = (request) => (held.open(), request.signal.aborted || untilAborted(request));
+    const running = run(store, id, new StandIn({ before }), { signal: stop.signal });
+    await held.opened;
+    async function interrupt() {
+      stop.abort();
+      await expect(running).rejects.toThrow('aborted');
+    }
+    return { store, id, interrupt, state: async () => (await jobStatus(store, id)).state };
+  }
+
+  it('shows as cancelled once it is interrupted, and one retry hands it to the services', async () => {
+    const { store, id, interrupt, state } = await underWay();
+    await retryJob(store, id);
+    expect([await state(), await activeJobs(store)]).toEqual(['running', []]);
+    await interrupt();
+    expect(await jobStatus(store, id)).toMatchObject({ state: 'cancelled', secondsLeft: undefined });
+    await retryJob(store, id);
+    expect([await state(), await activeJobs(store)]).toMatchObject(['running', [{ id }]]);
+  });
+
+  it('shows as cancelled when its process has been silent for a minute', async ({ onTestFinished }) => {
+    const { interrupt, state } = await underWay();
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 61_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await state()).toBe('cancelled');
+    await interrupt();
+  });
+
+  it('is finished by a second process when the first is interrupted', async () => {
+    const { store, id, interrupt, state } = await underWay();
+    let interrupted;
+    await run(store, id, new StandIn({ before: () => (interrupted ??= interrupt()) }));
+    expect(await state()).toBe('done');
+    expect(await store.names(`jobs/${id}`)).not.toContain('attendance.json');
   });
 });
 

@@ -4,6 +4,7 @@ import type { Store } from '#store';
 import { rowsBefore } from '../results/rows.js';
 import { findReadableJob, openJob, type ShardName, type StoredJob } from '../storage/stored-job.js';
 import { type Survey, survey, unreduced } from '../storage/survey.js';
+import { isInterrupted } from './attendance.js';
 
 /** Time follows the bytes of the sources far better than their number. */
 export interface Work {
@@ -37,7 +38,7 @@ async function paceOf(stored: StoredJob, model: number, done: ShardName[], left:
   return undefined;
 }
 
-async function generation(stored: StoredJob, { hasPool }: Survey) {
+async function generation(stored: StoredJob, { hasPool }: Survey, isUnderWay: boolean) {
   const shards = allShards(stored);
   const models = stored.job.settings.models.map(async ({ pinned }, model) => {
     const done = shards.filter((shard) => hasPool(shard, model));
@@ -47,7 +48,7 @@ async function generation(stored: StoredJob, { hasPool }: Survey) {
     );
     const { segments } = workOf(stored, done);
     const count = { model: pinned.name, done: segments, total: segments + left.segments };
-    return { count, pace: stored.job.halted ? undefined : await paceOf(stored, model, done, left) };
+    return { count, pace: isUnderWay ? await paceOf(stored, model, done, left) : undefined };
   });
   const all = await Promise.all(models);
   const paces = all.flatMap(({ pace }) => pace ?? []);
@@ -62,13 +63,13 @@ async function generation(stored: StoredJob, { hasPool }: Survey) {
 /** Tasks run in the order of their windows, so results past the first few open ones are too rare to look for. */
 const windowsLookedAt = 4;
 
-async function progressOf(stored: StoredJob, found: Survey) {
+async function progressOf(stored: StoredJob, found: Survey, isUnderWay: boolean) {
   const { open } = found;
   const near = await Promise.all(open.slice(0, windowsLookedAt).map((window) => unreduced(stored, window)));
   const far = open.slice(windowsLookedAt).map((window) => stored.shardsOf(window));
   const { segments } = workOf(stored, allShards(stored));
   return {
-    ...(await generation(stored, found)),
+    ...(await generation(stored, found, isUnderWay)),
     reduced: { done: segments - workOf(stored, [...near, ...far].flat()).segments, total: segments },
     rows: { done: rowsBefore(stored, open[0]), total: rowsBefore(stored) },
   };
@@ -76,11 +77,18 @@ async function progressOf(stored: StoredJob, found: Survey) {
 
 const complete: Survey = { open: [], hasPool: () => true, isPooled: () => true };
 
+async function unfinishedState(stored: StoredJob): Promise<JobStatus['state']> {
+  if (stored.job.halted) return stored.job.halted.state;
+  if (await isInterrupted(stored)) return 'cancelled';
+  return stored.plan ? 'running' : 'planning';
+}
+
 async function statusOf(stored: StoredJob): Promise<JobStatus> {
   const { id, name, priority, created, settings, utility, halted } = stored.job;
   const report = await stored.report().find();
-  const state = report ? 'done' : (halted?.state ?? (stored.plan ? 'running' : 'planning'));
-  const progress = await progressOf(stored, report || !stored.plan ? complete : await survey(stored));
+  const state = report ? 'done' : await unfinishedState(stored);
+  const found = report || !stored.plan ? complete : await survey(stored);
+  const progress = await progressOf(stored, found, state === 'running');
   return { id, name, state, error: halted?.error, priority, created, ...progress, utility, settings, report };
 }
 

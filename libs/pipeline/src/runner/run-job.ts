@@ -1,10 +1,12 @@
 import type { Report } from '#job';
 import type { Store } from '#store';
+import { attending } from '../jobs/attendance.js';
 import { allShards, jobStatus, reportOf, type Work, workOf } from '../jobs/status.js';
 import { openJob, type StoredJob } from '../storage/stored-job.js';
 import { survey, unreduced } from '../storage/survey.js';
 import { runTask } from '../tasks/run.js';
-import { type OpenGenerator, Runner } from './runner.js';
+import type { OpenGenerator } from './loaded-model.js';
+import { Runner } from './runner.js';
 
 /** Counts segments, each once for every model. `rate` is a second's worth, in this run. */
 export interface Progress {
@@ -32,6 +34,10 @@ async function workLeft(stored: StoredJob): Promise<Work> {
 
 /** Runs one job to its end in this process, from wherever it had got to. */
 export async function runJob(store: Store, id: string, options: RunOptions): Promise<Report> {
+  return attending(await openJob(store, id), () => runTasks(store, id, options));
+}
+
+async function runTasks(store: Store, id: string, options: RunOptions): Promise<Report> {
   const { signal, onProgress } = options;
   await runTask(store, { stage: 'plan', job: id }, { signal });
   const stored = await openJob(store, id);

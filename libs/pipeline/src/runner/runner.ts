@@ -1,13 +1,8 @@
-import type { Generator, JobModel, Settings, Task } from '#job';
+import type { Task } from '#job';
 import type { Store } from '#store';
 import { nextTask, readyTasks } from '../tasks/ready.js';
 import { runTask, type TaskContext } from '../tasks/run.js';
-
-export type OpenGenerator = (model: JobModel, settings: Settings) => Promise<Generator>;
-
-/** Equal for jobs that can share a loaded model. */
-export const modelKey = ({ pinned }: JobModel, { precision }: Settings): string =>
-  [pinned.digest, pinned.adapter?.digest, precision].join();
+import { LoadedModel, type OpenGenerator } from './loaded-model.js';
 
 /** Two calls are in flight, so that the second fills the cores while the first one drains. */
 const lanes = 2;
@@ -15,12 +10,14 @@ const tasksInBatch = 512;
 
 /** Runs tasks in this process, with one model in memory at a time. */
 export class Runner {
-  private loaded?: { key: string; generator: Promise<Generator> };
+  private readonly model: LoadedModel;
 
   constructor(
     private readonly store: Store,
-    private readonly open: OpenGenerator,
-  ) {}
+    open: OpenGenerator,
+  ) {
+    this.model = new LoadedModel(open);
+  }
 
   /**
    * Runs a batch of a job's ready tasks with all that follows from them, and returns whether there were any.
@@ -34,13 +31,13 @@ export class Runner {
     const abort = () => stop.abort(context.signal?.reason);
     context.signal?.throwIfAborted();
     context.signal?.addEventListener('abort', abort);
-    const inner = { ...context, signal: stop.signal, generator: this.generatorFor };
+    const inner = { ...context, signal: stop.signal };
     const fail = (error: unknown) => stop.abort(error);
 
     const lane = async () => {
       let following: Promise<void> | undefined;
       for (let task = tasks.shift(); task; task = tasks.shift()) {
-        const done = await runTask(this.store, task, inner).catch(fail);
+        const done = await this.run(task, inner).catch(fail);
         // The lane goes on to its next shard while this one is reduced, but never gets further ahead than that.
         await following;
         if (done) following = this.follow(task, inner).catch(fail);
@@ -55,23 +52,16 @@ export class Runner {
   }
 
   /** Releases the model. The runner loads it again if it is needed. */
-  async unload(): Promise<void> {
-    const loading = this.loaded?.generator;
-    this.loaded = undefined;
-    // An error in loading has been thrown to the task that asked for the model.
-    await (await loading?.catch(() => undefined))?.close();
+  unload(): Promise<void> {
+    return this.model.unload();
+  }
+
+  private run(task: Task, context: TaskContext): Promise<boolean> {
+    return this.model.use((generator) => runTask(this.store, task, { ...context, generator }));
   }
 
   private async follow(finished: Task, context: TaskContext): Promise<void> {
     const task = await nextTask(this.store, finished);
-    if (task && (await runTask(this.store, task, context))) await this.follow(task, context);
+    if (task && (await this.run(task, context))) await this.follow(task, context);
   }
-
-  /** A batch has one model, so nothing is in flight on the one that this replaces. */
-  private readonly generatorFor: OpenGenerator = (model, settings) => {
-    const key = modelKey(model, settings);
-    if (this.loaded?.key !== key)
-      this.loaded = { key, generator: this.unload().then(() => this.open(model, settings)) };
-    return this.loaded.generator;
-  };
 }

@@ -1,12 +1,13 @@
-import type { Job } from '#job';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '#errors';
+import type { Job } from '#job';
 import { type Store, StoreError } from '#store';
 import { activeJobs, sweepDeleted } from '../jobs/active.js';
 import { failJob } from '../jobs/control.js';
 import { findJob } from '../storage/stored-job.js';
 import { runTask } from '../tasks/run.js';
-import { type OpenGenerator, Runner } from './runner.js';
+import type { OpenGenerator } from './loaded-model.js';
+import { Runner } from './runner.js';
 
 export interface ServeOptions {
   openGenerator: OpenGenerator;

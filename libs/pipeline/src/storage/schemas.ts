@@ -53,6 +53,9 @@ export const correctionSchema = z.object({ translation: z.string().optional(), c
 /** How often each shard has been retried, by its name. Most never are. */
 export const retriesSchema = z.object({ attempts: z.record(z.string(), z.int()) });
 
+/** Until when, in milliseconds since 1970, the job counts as run by its submitter. */
+export const attendanceSchema = z.object({ until: z.number() });
+
 export type Plan = z.output<typeof planSchema>;
 export type PlannedRow = z.output<typeof plannedRow>;
 export type Catalogue = z.output<typeof catalogueSchema>;

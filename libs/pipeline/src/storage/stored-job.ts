@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { ZodType } from 'zod';
 import { InputError } from '#errors';
 import { type Job, jobIdSchema, jobSchema, reportSchema } from '#job';
@@ -66,6 +67,10 @@ export class StoredJob {
 
   planSlot() {
     return this.slot(`${this.folder}/plan.json`, schemas.planSchema);
+  }
+
+  attendance() {
+    return this.slot(`${this.folder}/attendance.json`, schemas.attendanceSchema);
   }
 
   retries(round: number) {
@@ -141,14 +146,12 @@ export class StoredJob {
 }
 
 // Plans and retry lists never change but grow with the job, so reading them for each task would be quadratic.
-const unchanging = new Map<string, object>();
+const unchanging = new LRUCache<string, object>({ max: 256 });
 
 async function findOnce<T extends object>({ store, job }: StoredJob, slot: Slot<T>): Promise<T | undefined> {
   const key = `${store.location} ${job.created} ${slot.key}`;
   const value = (unchanging.get(key) as T | undefined) ?? (await slot.find());
-  unchanging.delete(key);
   if (value) unchanging.set(key, value);
-  if (unchanging.size > 256) unchanging.delete(unchanging.keys().next().value!);
   return value;
 }
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { gate, largeModel, settingsOf } from '../../../test/support/jobs.js';
+import { gate, largeModel, settingsOf } from '../../../../test/support/jobs.js';
 import { LoadedModel } from './loaded-model.js';
 
 function setUp(fails = () => false) {

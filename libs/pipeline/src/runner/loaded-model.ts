@@ -1,11 +1,22 @@
 import type { Generator, JobModel, Settings } from '#job';
-import { modelKey, type OpenGenerator } from '#pipeline';
+
+export type OpenGenerator = (model: JobModel, settings: Settings) => Promise<Generator>;
+
+/** Equal for jobs that can share a loaded model. */
+const modelKey = ({ pinned }: JobModel, { precision }: Settings): string =>
+  [pinned.digest, pinned.adapter?.digest, precision].join();
 
 interface Loaded {
   key: string;
   generator: Promise<Generator>;
   /** One promise for each task that uses it, which resolves when the task ends. */
   uses: Set<Promise<void>>;
+}
+
+async function release(loaded?: Loaded): Promise<void> {
+  for (const use of loaded?.uses ?? []) await use;
+  // An error in loading has been thrown to the task that asked for the model.
+  await (await loaded?.generator.catch(() => undefined))?.close();
 }
 
 /** Keeps one model in memory. A task that needs another waits until the tasks on the present one have ended. */
@@ -36,6 +47,13 @@ export class LoadedModel {
     }
   }
 
+  /** Releases the model. It is loaded again if a task asks for it. */
+  unload(): Promise<void> {
+    const last = this.loaded;
+    this.loaded = undefined;
+    return release(last);
+  }
+
   private load(model: JobModel, settings: Settings): Loaded {
     const key = modelKey(model, settings);
     if (this.loaded?.key === key) return this.loaded;
@@ -47,8 +65,7 @@ export class LoadedModel {
   }
 
   private async replace(last: Loaded | undefined, model: JobModel, settings: Settings): Promise<Generator> {
-    for (const use of last?.uses ?? []) await use;
-    await (await last?.generator.catch(() => undefined))?.close();
+    await release(last);
     this.loads++;
     return this.open(model, settings).finally(() => this.loads--);
   }
