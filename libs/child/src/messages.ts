@@ -13,6 +13,8 @@ export type Methods<T> = Record<keyof T, (argument: never, call: Required<Call>)
 
 interface Fault {
   kind?: keyof typeof kinds;
+  /** Tells a subclass from its kind. */
+  name?: string;
   message: string;
   stack?: string;
 }
@@ -25,9 +27,9 @@ const kinds = { input: InputError, store: StoreError };
 
 export function toFault(error: unknown): Fault {
   const kind = (['input', 'store'] as const).find((name) => error instanceof kinds[name]);
-  return { kind, message: messageOf(error), stack: error instanceof Error ? error.stack : undefined };
+  return { kind, message: messageOf(error), ...(error instanceof Error && { name: error.name, stack: error.stack }) };
 }
 
-export function fromFault({ kind, message, stack }: Fault): Error {
-  return Object.assign(new (kind ? kinds[kind] : Error)(message), { stack });
+export function fromFault({ kind, message, ...rest }: Fault): Error {
+  return Object.assign(new (kind ? kinds[kind] : Error)(message), rest);
 }

@@ -37,15 +37,6 @@ async function pin(manifest: NamedManifest): Promise<ChosenModel> {
   }
 }
 
-/** An error crosses as a value, which keeps the name that decides its status. */
-function settled<Argument, Value>(work: (argument: Argument) => Promise<Value>) {
-  return (argument: Argument) =>
-    work(argument).then(
-      (value) => ({ value }),
-      (error: Error) => ({ error: { name: error.name, message: messageOf(error), stack: error.stack } }),
-    );
-}
-
 async function settingsOf({ models, options }: Order) {
   const manifests = models.map(findServedManifest);
   for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
@@ -59,17 +50,17 @@ async function bytesOf(wanted: Download): Promise<AsyncIterable<Buffer>> {
 }
 
 const methods = {
-  submit: settled(async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) })),
-  preview: settled(async (order: Order) => previewInput(order.input, await settingsOf(order))),
-  pool: settled((place: SegmentPlace & { id: string }) => scorePool(store, place.id, place)),
-  histogram: settled((id: string) => histogramOf(store, id)),
+  submit: async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) }),
+  preview: async (order: Order) => previewInput(order.input, await settingsOf(order)),
+  pool: (place: SegmentPlace & { id: string }) => scorePool(store, place.id, place),
+  histogram: (id: string) => histogramOf(store, id),
 
-  openDownload: settled(async (wanted: Download) => {
+  async openDownload(wanted: Download) {
     download = (await bytesOf(wanted))[Symbol.asyncIterator]();
-  }),
+  },
 
   /** Undefined at the end. */
-  readDownload: settled(async (): Promise<Buffer | undefined> => (await download.next()).value),
+  readDownload: async (): Promise<Buffer | undefined> => (await download.next()).value,
 };
 
 export type HelperMethods = typeof methods;
