@@ -1,3 +1,3 @@
 export { type Address, type RunningService, listen } from './listen.js';
-export { createLog, type Log } from './log.js';
+export type { Log } from './log.js';
 export { createApp, createService, type Service } from './service.js';

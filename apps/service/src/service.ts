@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import type { DynamicModule, Type } from '@nestjs/common';
+import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
 import { collectDefaultMetrics, Registry } from 'prom-client';
@@ -8,7 +8,7 @@ import { Health } from './health.js';
 import { createLog, type Log, nestLogger } from './log.js';
 import { ProbesController } from './probes.controller.js';
 
-/** What every service has. In its Nest application, `Health` and `Registry` can also be injected. */
+/** What every service has. */
 export interface Service {
   log: Log;
   registry: Registry;
@@ -25,18 +25,16 @@ export function createService(name: 'api' | 'worker' | 'reducer'): Service {
 
 class ServiceModule {}
 
-/** A Nest application of the given modules, with `/healthz`, `/readyz` and `/metrics`. It parses no bodies yet. */
-export async function createApp(service: Service, ...imports: (DynamicModule | Type)[]) {
+/** A Nest application of the given module, with `/healthz`, `/readyz` and `/metrics`. It parses no bodies yet. */
+export async function createApp(service: Service, module: DynamicModule) {
   const root: DynamicModule = {
     module: ServiceModule,
-    global: true,
-    imports,
+    imports: [module],
     controllers: [ProbesController],
     providers: [
       { provide: Health, useValue: service.health },
       { provide: Registry, useValue: service.registry },
     ],
-    exports: [Health, Registry],
   };
   const app = await NestFactory.create<NestExpressApplication>(root, new ExpressAdapter(), {
     logger: nestLogger(service.log),

@@ -4,10 +4,10 @@ import { Dispatcher } from './dispatcher.js';
 import type { QueueContext } from './settings.js';
 
 export class QueueModule {
-  /** For the API: provides `Dispatcher` to every module, and runs the reconciler. `models` are the served manifests' names. */
+  /** For the API: provides `Dispatcher`, and runs the reconciler. `models` are the served manifests' names. */
   static dispatching(context: QueueContext, models: string[]): DynamicModule {
     const providers = [{ provide: Dispatcher, useValue: new Dispatcher(context, models) }];
-    return { module: QueueModule, global: true, providers, exports: [Dispatcher] };
+    return { module: QueueModule, providers, exports: [Dispatcher] };
   }
 
   /** For a worker or a reducer: takes tasks from when the application starts until it shuts down. */

@@ -2,12 +2,11 @@ import { once } from 'node:events';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import { InputError } from '#errors';
 import { type Job, type Task, taskId } from '#job';
 import { redisUrl } from './settings.js';
 
 // Autoscalers watch keys such as `karum:generate-NAME:prioritized`, so these names are part of the interface.
-export const keyPrefix = 'karum';
+const keyPrefix = 'karum';
 export const reduceQueue = 'reduce';
 export const generateQueue = (model: string): string => `generate-${model}`;
 
@@ -40,9 +39,7 @@ export class Queues {
   private readonly opened = new Map<string, Queue<Task>>();
 
   constructor(log: Logger) {
-    const url = redisUrl();
-    if (!url) throw new InputError('Set KARUM_REDIS_URL to the Redis of the cluster, such as redis://127.0.0.1:6379.');
-    this.redis = new Redis(url, {
+    this.redis = new Redis(redisUrl(), {
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,
       commandTimeout: 4000,

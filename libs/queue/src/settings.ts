@@ -16,10 +16,9 @@ export interface QueueContext {
   health: { live: Checks; ready: Checks };
 }
 
-/** Undefined when there is no cluster. */
-export function redisUrl(): string | undefined {
+export function redisUrl(): string {
   const url = process.env.KARUM_REDIS_URL;
-  if (!url) return undefined;
+  if (!url) throw new InputError('Set KARUM_REDIS_URL to the Redis of the cluster, such as redis://127.0.0.1:6379.');
   // The message leaves the value out, since it may hold a password.
   if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
     throw new InputError('KARUM_REDIS_URL must have the form redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss://.');
