@@ -34,6 +34,7 @@ EXPOSE 8080
 ENTRYPOINT ["karum"]
 CMD ["serve", "--host", "0.0.0.0"]
 
+# It ends as the cuda stage does: a stage inherits settings only from its base, and --target cannot choose a base.
 FROM base AS cpu
 COPY --from=package /opt/karum /opt/karum
 RUN ln -s /opt/karum/bin/karum.js /usr/local/bin/karum \
