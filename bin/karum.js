@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The engine runs a batch on each of up to 8 of libuv's threads. This file is CommonJS because loading an ES module
-// starts those threads, and their number is then fixed.
-process.env.UV_THREADPOOL_SIZE ??= '12';
+// The engine's steps run on libuv's threads, and do best with one for each core. This file is CommonJS because loading
+// an ES module starts those threads, and their number is then fixed.
+process.env.UV_THREADPOOL_SIZE ??= String(Math.min(Math.max(2, require('node:os').availableParallelism()), 12));
 void import('../dist/apps/cli/src/main.js');

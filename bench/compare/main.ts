@@ -18,7 +18,7 @@ const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
   'mbr-t5-small': () => withFloor(t5Small('mbr', someNews(100))),
   'mbr-akkadian': async () => withFloor(await akkadianTiny()),
   'mbr-byt5-base': async () => withFloor(await byt5('base', onGpu ? 256 : 4)),
-  'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 256 : 4), true),
+  'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 256 : 12), true),
   'beam-t5-small': () => withFloor(t5Small('beam', someNews(500), builtInRecipes.beam)),
   'greedy-t5-small': () => withFloor(t5Small('greedy', someNews(1000), builtInRecipes.greedy)),
   'select-20-sacrebleu': () => selectors(20, 400, 'sacrebleu'),
@@ -69,7 +69,7 @@ async function compare(name: string): Promise<string[][]> {
     contender.name,
     shown(of(i, 'seconds'), 2),
     shown(i && of(i, 'seconds', own), 2),
-    shown(of(i, 'generationSeconds', own), 2),
+    shown(i && of(i, 'generationSeconds', of(0, 'generationSeconds')), 2),
     shown(of(i, 'peakBytes', 1e6), 0),
     shown(of(i, 'score'), 2),
   ]);

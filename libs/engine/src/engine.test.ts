@@ -53,6 +53,11 @@ describe.each(['int8', 'float32'])('in %s', (precision) => {
   });
 });
 
+test('int8 draws are the same in waves and in a batch that refills', async () => {
+  const run = (parameters) => withGenerator({ ...model, parameters }, {}, (one) => generate(one, sources, pool));
+  expect(await run(5e8)).toEqual(await run(model.parameters));
+});
+
 test('a source is encoded once, and each distinct prefix is computed once', async () => {
   const [add, step] = ['add', 'step'].map((method) => vi.spyOn(Decoder.prototype, method));
   const searches = [{ type: 'greedy' }, { type: 'beam', beams: 1 }, { type: 'sample', count: 9, topK: 1 }];

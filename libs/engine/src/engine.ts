@@ -1,12 +1,9 @@
 import type { GenerateRequest, Generator, Outcome } from '#job';
-import type { T5Config, Tokenizer } from '#model';
+import { maxSourceTokens, type T5Config, type Tokenizer } from '#model';
 import type { Task } from './schedule/batch.js';
 import type { Lanes, Queue } from './schedule/lanes.js';
 import { planBatch, shelve } from './schedule/layout.js';
 import { Source } from './source.js';
-
-/** The encoder's attention grows with the square of this. */
-const maxSourceTokens = 2048;
 
 /** A loaded model that turns sources into draws. */
 export class Engine implements Generator {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { parseInput } from '#errors';
 import type { Generator, PinnedModel, Precision } from '#job';
 import { type ConvertedModel, convertModel, dataTypes, loadTokenizer } from '#model';
+import { tiledRowsAtOnce } from './decode/choose.js';
 import type { Network } from './decode/network.js';
 import { openNetwork } from './decode/open-network.js';
 import { findDevices } from './devices/choose.js';
@@ -34,9 +35,13 @@ export async function openOn(
   const model = await convertModel(pinned, options.precision);
   const { kind } = devices[0];
   const threads = kind === 'cpu' ? (options.threads ?? cpuLimit()) : 1;
-  // A run takes one of libuv's threads, and one is left for files. A large model's lanes would each need gigabytes.
-  const most = pinned.parameters > 1e9 ? 2 : Math.max(1, Number(process.env.UV_THREADPOOL_SIZE ?? 4) - 1);
-  const lanes = { cpu: Math.min(threads, most, 8), cuda: 2, webgpu: 1 }[kind];
+  // A run takes one of libuv's threads. Of the usual four, one is left for files.
+  const pool = Math.max(1, Number(process.env.UV_THREADPOOL_SIZE ?? 3));
+  // A large model's lanes would each need gigabytes, and so would a middling one's waves.
+  const atOnce = { cpu: Math.min(threads, pool, pinned.parameters > 1e9 ? 2 : 8), cuda: 2, webgpu: 1 }[kind];
+  const inWaves = options.precision === 'int8' && pinned.parameters < 1e8;
+  // Between short steps a thread would spend much time asleep. If no other is free, a spare lane's step waits for it.
+  const lanes = atOnce + (inWaves && atOnce === pool ? 1 : 0);
   const gigabytes = parseInput(
     z.coerce.number().positive().optional(),
     process.env.KARUM_MEMORY_GB || undefined,
@@ -46,10 +51,11 @@ export async function openOn(
     options.memoryBytes ?? (gigabytes && gigabytes * 1e9) ?? Math.min(...devices.map((device) => device.memoryBytes()));
   const [tokenizer, ...networks] = await Promise.all([
     loadTokenizer(model.folder),
-    ...devices.map((device) => openNetwork(model, device, Math.max(1, threads - lanes + 1))),
+    ...devices.map((device) => openNetwork(model, device, Math.max(1, threads - atOnce + 1))),
   ]);
   const eachLane = Array.from({ length: lanes }, () => networks).flat();
-  return new Engine(model.config, tokenizer, new Lanes(eachLane, allowanceOf(model, networks[0], memory, lanes)));
+  const allowance = { ...allowanceOf(model, networks[0], memory, lanes), waveRows: inWaves ? 576 : undefined };
+  return new Engine(model.config, tokenizer, new Lanes(eachLane, allowance));
 }
 
 function allowanceOf(
@@ -61,6 +67,7 @@ function allowanceOf(
   const sizes = {
     // A quarter, and a fixed part for Node itself, is left for all that is not counted.
     bytes: (0.75 * memory - statSync(model.weights).size - 250e6) / lanes,
+    scoredRows: model.tiles.count > 1 ? tiledRowsAtOnce : Infinity,
     pastBytes: dataTypes[pastType].bytes,
     crossBytes: dataTypes[crossType].bytes,
     tensorBytes: device.kind === 'webgpu' ? 2 ** 30 : 2 ** 32 - 1,

@@ -11,6 +11,8 @@ const loopCheckEvery = 4;
 export class Source {
   readonly tokens: number[];
   readonly newTokens: number;
+  /** How many of the tokens are not the prompt's. */
+  private readonly ownTokens: number;
 
   constructor(
     private readonly text: string,
@@ -19,7 +21,8 @@ export class Source {
     readonly settle: (outcome: Outcome) => void,
   ) {
     this.tokens = model.tokenizer.encode(request.prefix + text);
-    this.newTokens = newTokenLimit(request.recipe, Math.max(0, this.tokens.length - model.prefixTokens));
+    this.ownTokens = Math.max(0, this.tokens.length - model.prefixTokens);
+    this.newTokens = newTokenLimit(request.recipe, this.ownTokens);
   }
 
   /**
@@ -42,6 +45,7 @@ export class Source {
     };
     return sets.map((pieces, set) => ({
       tokens: this.tokens,
+      steps: this.ownTokens + 1,
       width: pieces.reduce((sum, { width }) => sum + width, 0),
       start: () => this.start(pieces),
       finish: (result) => {

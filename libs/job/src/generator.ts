@@ -3,7 +3,7 @@ import type { Recipe } from '#search';
 export const precisions = ['int8', 'float32', 'bfloat16', 'float16'] as const;
 export type Precision = (typeof precisions)[number];
 
-/** Part of every job's identity: raise it whenever the same settings would give other candidates. */
+/** Part of every job's identity: raise it whenever the same settings would give other candidates, rounding aside. */
 export const engineVersion = 3;
 
 /** One finished hypothesis, decoded and trimmed. */

@@ -15,12 +15,10 @@ export class Prefix {
   readonly root: Prefix;
   /** The engine's note of where it computed this prefix. */
   row = -1;
-  /**
-   * Starts with the tokens after the start token. A first child appends to its parent's array, so this may go on past
-   * `length`. Reading it is far quicker than walking up the tree.
-   */
-  readonly history: number[];
-  private children?: Prefix[];
+  /** The children, as a list. */
+  protected child?: Prefix;
+  protected sibling?: Prefix;
+  private known?: number[];
   private distinct?: Seen;
 
   constructor(
@@ -31,16 +29,32 @@ export class Prefix {
   ) {
     this.length = parent ? parent.length + 1 : 0;
     this.root = parent?.root ?? this;
-    this.history = !parent ? [] : parent.history.length === parent.length ? parent.history : parent.tokens();
-    if (parent) this.history.push(token);
   }
 
+  /** A source's searches keep in step, so all of a prefix's children are made before any of theirs. */
   extend(token: number, logProb: number): Prefix {
-    const known = this.children?.find((child) => child.token === token);
-    if (known) return known;
+    for (let known = this.child; known; known = known.sibling) if (known.token === token) return known;
     const child = new Prefix(token, this.logProb + logProb, this);
-    this.children = this.children ? [...this.children, child] : [child];
+    child.sibling = this.child;
+    this.child = child;
+    // Forgetting the older links lets abandoned branches be collected.
+    if (this.parent) this.parent.child = this.sibling = undefined;
     return child;
+  }
+
+  /**
+   * Starts with the tokens after the start token. A prefix appends to an ancestor's array where it can, so this may go
+   * on past `length`. Reading it is far quicker than walking up the tree.
+   */
+  get history(): number[] {
+    if (this.known) return this.known;
+    const latest = this.parent ? [this.token] : [];
+    let from = this.parent;
+    for (; from?.parent && !from.known; from = from.parent) latest.push(from.token);
+    const start = from?.known ?? [];
+    this.known = !from || start.length === from.length ? start : start.slice(0, from.length);
+    while (latest.length > 0) this.known.push(latest.pop()!);
+    return this.known;
   }
 
   /** Each token so far, once, the start token included. */

@@ -74,14 +74,20 @@ describe('beam search', () => {
   });
 });
 
-test('equal prefixes are one object, which names each token it has seen once', () => {
-  const root = new Prefix(0);
-  const grow = (tokens) => tokens.reduce((prefix, token) => prefix.extend(token, -1), root);
+test('equal prefixes that grow in step are one object, which knows its tokens and names each once', () => {
+  const paths = fc.array(fc.array(fc.nat(2), { minLength: 9, maxLength: 9 }), { minLength: 1 });
   fc.assert(
-    fc.property(fc.array(fc.nat(5)), (tokens) => {
-      expect(grow(tokens)).toBe(grow(tokens));
-      expect(grow(tokens).tokens()).toEqual(tokens);
-      expect(grow(tokens).seen.count).toBe(new Set([0, ...tokens]).size);
+    fc.property(paths, fc.integer({ min: 1, max: 4 }), (paths, readEvery) => {
+      const root = new Prefix(0);
+      let prefixes = paths.map(() => root);
+      for (let length = 1; length <= 9; length++) {
+        prefixes = prefixes.map((prefix, i) => prefix.extend(paths[i][length - 1], -1));
+        const wanted = paths.map((path) => path.slice(0, length));
+        expect(new Set(prefixes).size).toBe(new Set(wanted.map(String)).size);
+        const read = [...paths.keys()].filter((i) => (length + i) % readEvery === 0);
+        expect(read.map((i) => prefixes[i].tokens())).toEqual(read.map((i) => wanted[i]));
+      }
+      expect(prefixes.map(({ seen }) => seen.count)).toEqual(paths.map((path) => new Set([0, ...path]).size));
     }),
   );
 });

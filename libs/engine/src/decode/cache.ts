@@ -7,6 +7,7 @@ export class Cache {
   readonly blocks: Block[];
   slots = 0;
   positions = 0;
+  private capacity = 0;
 
   constructor(
     place: Place,
@@ -18,12 +19,37 @@ export class Cache {
   /** Forgets what the cache held. */
   resize(slots: number, positions: number): void {
     const { type, heads, dKv } = this.shape;
-    Object.assign(this, { slots, positions });
+    Object.assign(this, { slots, positions, capacity: positions });
     for (const block of this.blocks) block.reserve(slots * heads * positions * dKv * dataTypes[type].bytes);
   }
 
-  /** The first `slots` slots, named `name.0` and so on. Cross-attention keys have their last two axes turned. */
-  tensors(name: 'past' | 'cross', slots: number): Record<string, Tensor> {
+  /**
+   * Spaces a host cache's heads for a step that appends to the first slots, which hold so many positions each. Attention
+   * is twice as quick when the processor's prefetcher runs on from one head into the next, and it does so over a gap of
+   * less than 512 bytes. That can be had only while all slots are equally full.
+   */
+  tighten(kept: { length: number }[]): void {
+    const { type, heads, dKv } = this.shape;
+    const lineBytes = dKv * dataTypes[type].bytes;
+    const [{ length }] = kept;
+    const unit = Math.ceil(512 / lineBytes);
+    const tight = kept.every((slot) => slot.length === length) ? Math.ceil((length + 1) / unit) * unit : Infinity;
+    const positions = Math.min(tight, this.capacity);
+    if (positions === this.positions) return;
+    const [from, to] = [this.positions * lineBytes, positions * lineBytes];
+    const count = kept.length * heads;
+    for (const block of this.blocks) {
+      const bytes = block.content();
+      for (let i = 0; i < count; i++) {
+        const head = to > from ? count - 1 - i : i;
+        bytes.copyWithin(head * to, head * from, head * from + kept[Math.floor(head / heads)].length * lineBytes);
+      }
+    }
+    this.positions = positions;
+  }
+
+  /** So many slots from the `first` on, named `name.0` and so on. Cross-attention keys have their last two axes turned. */
+  tensors(name: 'past' | 'cross', slots: number, first = 0): Record<string, Tensor> {
     const { type, heads, dKv } = this.shape;
     const tensors: Record<string, Tensor> = {};
     this.blocks.forEach((data, i) => {
@@ -31,6 +57,7 @@ export class Cache {
       tensors[`${name}.${i}`] = {
         type,
         data,
+        offset: first * heads * this.positions * dKv * dataTypes[type].bytes,
         dims: turned ? [slots, heads, dKv, this.positions] : [slots, heads, this.positions, dKv],
       };
     });

@@ -61,7 +61,7 @@ async function sampleWidely(network: Network, decoder: Decoder): Promise<void> {
       return { type: 'draw', prefix, options, uniforms: [random(row, 2 * step), random(row, 2 * step + 1)] };
     });
     const answers = await chooser.answer(asks, await decoder.step(groups));
-    prefixes = prefixes.map((prefix, row) => prefix.extend(answers[row][0].token, 0));
+    prefixes = prefixes.map((prefix, row) => prefix.extend(answers[row].at(0)?.token ?? endToken, 0));
   }
 }
 

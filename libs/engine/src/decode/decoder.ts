@@ -18,9 +18,10 @@ export interface Layout {
 }
 
 export interface Step {
-  logProbs: Tensor;
-  /** For each row: a logit less its log-probability. Not finite when one of the row's logits is not. */
-  normaliser: Float32Array;
+  /** [rows, dModel]. */
+  decoded: Tensor;
+  /** Memory for the output layer to write into. */
+  logits: Block;
 }
 
 // Far enough below any score to vanish in the softmax, and within float16's range.
@@ -32,7 +33,8 @@ export class Decoder {
   private cross: Cache;
   /** Takes the encoder's output on its way into `cross`, and `cross` itself when that is shortened. */
   private spare: Cache;
-  private readonly logProbs: Block;
+  private readonly decoded: Block;
+  private readonly logits: Block;
   private slots = new Slots();
   private layout!: Layout;
   /** The number of tokens of the source in each slot of `cross`. */
@@ -44,7 +46,7 @@ export class Decoder {
     [this.past, this.cross, this.spare] = [pastType, crossType, crossType].map(
       (type) => new Cache(place, { ...shape, type }),
     );
-    this.logProbs = new Block(place);
+    [this.decoded, this.logits] = [new Block(place), new Block(place)];
   }
 
   /** Starts afresh, with no sources. */
@@ -55,7 +57,7 @@ export class Decoder {
     // Fused attention wants each row of its bias aligned.
     this.past.resize(layout.rows, Math.ceil(layout.newTokens / 8) * 8);
     this.cross.resize(layout.sources, layout.sourceTokens);
-    this.logProbs.reserve(4 * layout.rows * this.network.config.vocabSize);
+    this.decoded.reserve(4 * layout.rows * this.network.config.dModel);
   }
 
   /** What every source is padded to. */
@@ -85,13 +87,25 @@ export class Decoder {
     let next = 0;
     const rows = lengths.map((length) => Array.from({ length }, () => next++));
     const steps = Int32Array.from({ length: width }, (_, i) => i);
-    this.spare.resize(sources.length, width);
-    await this.network.encoder.run(
-      { tokens: tensor(Int32Array.from(sources.flat())), steps: tensor(steps), ...this.grid(rows, width, lengths) },
-      this.spare.tensors('cross', sources.length),
-    );
-    const moves = sources.map((_, from) => ({ from, to: this.lengths.length + from, start: 0, end: width }));
-    await this.network.copy(this.spare, this.cross, moves);
+    const inputs = {
+      tokens: tensor(Int32Array.from(sources.flat())),
+      steps: tensor(steps),
+      ...this.grid(rows, width, lengths),
+    };
+    const { network, cross, spare } = this;
+    const first = this.lengths.length;
+    if (network.device.residence) {
+      // A tensor cannot start in the middle of a WebGPU buffer.
+      spare.resize(sources.length, width);
+      await network.encoder.run(inputs, spare.tensors('cross', sources.length));
+      await network.copy(
+        spare,
+        cross,
+        sources.map((_, from) => ({ from, to: first + from, start: 0, end: width })),
+      );
+    } else {
+      await network.encoder.run(inputs, cross.tensors('cross', sources.length, first));
+    }
     this.lengths.push(...lengths);
   }
 
@@ -104,17 +118,17 @@ export class Decoder {
     this.lengths = order.map((from) => this.lengths[from]);
   }
 
-  /** Computes the next token's log-probabilities for the distinct prefixes of each source. */
+  /** Runs the decoder on the distinct prefixes of each source. */
   async step(groups: Prefix[][]): Promise<Step> {
     const { network, slots } = this;
     const { rows, moves } = slots.assign(groups);
     await network.copy(this.past, this.past, moves);
+    if (network.pastType === 'int8') this.past.tighten(rows);
     const lines = groups.map((group) => group.map((prefix) => prefix.row));
     const width = lines.reduce((most, line) => Math.max(most, line.length), this.layout.minWidth);
     const past = this.past.tensors('past', rows.length);
-    const normaliser = new Float32Array(rows.length);
-    const logProbs: Tensor = { type: 'float32', dims: [rows.length, network.config.vocabSize], data: this.logProbs };
-    const outputs: Record<string, Tensor> = { logProbs, normaliser: tensor(normaliser, [rows.length, 1]) };
+    const decoded: Tensor = { type: 'float32', dims: [rows.length, network.config.dModel], data: this.decoded };
+    const outputs: Record<string, Tensor> = { decoded };
     Object.values(past).forEach((cache, i) => (outputs[`present.${i}`] = cache));
     await network.decoder.run(
       {
@@ -126,11 +140,11 @@ export class Decoder {
       },
       outputs,
     );
-    return { logProbs, normaliser };
+    return { decoded, logits: this.logits };
   }
 
   free(): void {
-    for (const memory of [this.past, this.cross, this.spare, this.logProbs]) memory.free();
+    for (const memory of [this.past, this.cross, this.spare, this.decoded, this.logits]) memory.free();
   }
 
   /** The inputs of the graphs' grid, from each source's rows and length. */

@@ -1,4 +1,12 @@
-import { buildCopy, type ConvertedModel, type DataType, encodeGraph, type Graph, type T5Config } from '#model';
+import {
+  buildCopy,
+  type ConvertedModel,
+  type DataType,
+  encodeGraph,
+  type Graph,
+  type T5Config,
+  type Tiles,
+} from '#model';
 import type { Device } from '../devices/device.js';
 import { host, type Place } from '../runtime/memory.js';
 import { exactInt8Settings } from '../runtime/saturation.js';
@@ -10,6 +18,7 @@ import type { Move } from './slots.js';
 /** A model's sessions on one device, shared by all the lanes that run there. */
 export class Network {
   readonly config: T5Config;
+  readonly tiles: Tiles;
   readonly crossType: DataType;
   readonly pastType: DataType;
   readonly place: Place;
@@ -20,9 +29,11 @@ export class Network {
     readonly device: Device,
     readonly encoder: Session,
     readonly decoder: Session,
+    readonly output: Session,
     readonly scales?: Record<string, Tensor>,
   ) {
     this.config = model.config;
+    this.tiles = model.tiles;
     this.crossType = model.precision === 'int8' ? 'float32' : model.precision;
     this.pastType = scales ? 'int8' : this.crossType;
     this.place = device.residence?.(decoder.pointer) ?? host();
@@ -36,17 +47,22 @@ export class Network {
     scales?: Record<string, Tensor>,
   ): Promise<Network> {
     const settings = model.precision === 'int8' ? await exactInt8Settings() : {};
-    const names = ['encoder', `decoder-${scales ? 'quantised' : device.attention}`] as const;
-    const [encoder, decoder] = await Promise.all(
+    const names = ['encoder', `decoder-${scales ? 'quantised' : device.attention}`, 'output'] as const;
+    const [encoder, decoder, output] = await Promise.all(
       names.map((name) => Session.open(model.graph(name), device, threads, settings)),
     );
-    return new Network(model, device, encoder, decoder, scales);
+    return new Network(model, device, encoder, decoder, output, scales);
   }
 
   /** A small graph with no weights, built when it is first needed. */
   helper(key: string, build: () => Graph): Promise<Session> {
     if (!this.helpers.has(key)) this.helpers.set(key, Session.open(encodeGraph(build()), this.device, 1));
     return this.helpers.get(key)!;
+  }
+
+  /** Whether work of so many microseconds takes the CPU less time than two changes of thread would. */
+  isBrief(microseconds: number): boolean {
+    return !this.device.addProvider && microseconds < 300;
   }
 
   /** Copies between the slots of two caches with as many positions, which may be the same cache. */
@@ -62,7 +78,6 @@ export class Network {
   async close(): Promise<void> {
     for (const helper of await Promise.allSettled(this.helpers.values()))
       if (helper.status === 'fulfilled') helper.value.close();
-    this.encoder.close();
-    this.decoder.close();
+    for (const session of [this.encoder, this.decoder, this.output]) session.close();
   }
 }

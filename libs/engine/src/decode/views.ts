@@ -1,50 +1,71 @@
-import type { Ask, Recipe, Seen } from '#search';
+import type { ChoiceOptions } from '#model';
+import type { Ask, Prefix, Recipe, Seen } from '#search';
 import { type Tensor, tensor } from '../runtime/session.js';
-import type { Step } from './decoder.js';
+import type { Scores, Tempered } from './scores.js';
 
 export type Penalties = Pick<Recipe, 'repetitionPenalty' | 'minNewTokens'> & { endToken: number };
 
-const temperatureOf = (ask: Ask) => (ask.type === 'draw' ? ask.options.temperature : 1);
-const onLogits = (ask: Ask) => ask.type === 'draw' || ask.penalise === 'logits';
+export const isPenalised = ({ repetitionPenalty, minNewTokens }: Penalties): boolean =>
+  repetitionPenalty !== 1 || minNewTokens > 0;
 
-/** The distinct ways in which some asks see a step's rows, as the inputs of a choice graph. */
-export class Views {
-  /** Each ask's view. */
-  readonly of: Int32Array;
-  readonly count: number;
-  readonly penalised: boolean;
-  readonly inputs: Record<string, Tensor>;
+/** How an ask sees its row. */
+export interface View extends Tempered {
+  prefix: Prefix;
+  /** Whether penalties act on logits, rather than on log-probabilities. */
+  onLogits: boolean;
+  /** The tiles that can hold the answer, if not all can. */
+  tiles?: number[];
+}
 
-  constructor(asks: Ask[], step: Step, penalties: Penalties, tempered: boolean) {
-    const firsts: Ask[] = [];
-    const rows: number[] = [];
-    // Asks of one search come together, so the latest view of a row is the one worth comparing with.
-    const latest = new Int32Array(step.normaliser.length).fill(-1);
-    this.of = new Int32Array(asks.length);
-    asks.forEach((ask, i) => {
-      const { row } = ask.prefix;
-      const known = latest[row] < 0 ? undefined : firsts[latest[row]];
-      if (!known || temperatureOf(known) !== temperatureOf(ask) || onLogits(known) !== onLogits(ask)) {
-        latest[row] = firsts.push(ask) - 1;
-        rows.push(row);
-      }
-      this.of[i] = latest[row];
-    });
-    this.count = firsts.length;
-    this.penalised = penalties.repetitionPenalty !== 1 || penalties.minNewTokens > 0;
-    this.inputs = { logProbs: step.logProbs, row: tensor(Int32Array.from(rows)) };
-    if (tempered) this.inputs.coldness = column(firsts.map((ask) => 1 / temperatureOf(ask)));
-    if (this.penalised) {
-      this.inputs.shift = column(firsts.map((ask, view) => (onLogits(ask) ? step.normaliser[rows[view]] : 0)));
-      Object.assign(this.inputs, penaltyInputs(firsts, penalties));
-    }
-  }
+/** The distinct views of some asks, and which is each ask's. */
+export interface Views {
+  views: View[];
+  of: Int32Array;
+}
+
+export function viewsOf(asks: Ask[], rows: number): Views {
+  const views: View[] = [];
+  const of = new Int32Array(asks.length);
+  // Asks of one search come together, so the latest view of a row is the one worth comparing with.
+  const latest = new Int32Array(rows).fill(-1);
+  asks.forEach((ask, i) => {
+    const { prefix } = ask;
+    const { row } = prefix;
+    const temperature = ask.type === 'draw' ? ask.options.temperature : 1;
+    const onLogits = ask.type === 'draw' || ask.penalise === 'logits';
+    const known = latest[row] < 0 ? undefined : views[latest[row]];
+    if (known?.temperature !== temperature || known.onLogits !== onLogits)
+      latest[row] = views.push({ prefix, row, temperature, onLogits, tiles: undefined }) - 1;
+    of[i] = latest[row];
+  });
+  return { views, of };
+}
+
+/** The inputs of a choice graph. */
+export function viewInputs(
+  views: View[],
+  scores: Scores,
+  penalties: Penalties,
+  { tilesInView, penalised, tempered }: ChoiceOptions,
+): Record<string, Tensor> {
+  const lines = new Int32Array(views.length * tilesInView);
+  views.forEach(({ row, tiles }, view) => {
+    for (let i = 0; i < tilesInView; i++) lines[view * tilesInView + i] = scores.line(row, tiles ? tiles[i] : i);
+  });
+  const inputs: Record<string, Tensor> = { logits: scores.logits, line: tensor(lines) };
+  if (tempered) inputs.coldness = column(views.map(({ temperature }) => 1 / temperature));
+  if (!penalised) return inputs;
+  const shift = column(views.map(({ row, onLogits }) => (onLogits ? 0 : -scores.normaliser(row))));
+  return { ...inputs, shift, ...penaltyInputs(views, penalties) };
 }
 
 const column = (values: number[]) => tensor(new Float32Array(values), [values.length, 1]);
 
 /** Each view's line has the end token, banned while it is too early, then the tokens seen, padded with the last. */
-function penaltyInputs(views: Ask[], { repetitionPenalty, minNewTokens, endToken }: Penalties): Record<string, Tensor> {
+function penaltyInputs(
+  views: View[],
+  { repetitionPenalty, minNewTokens, endToken }: Penalties,
+): Record<string, Tensor> {
   const width =
     1 + (repetitionPenalty === 1 ? 0 : views.reduce((most, { prefix }) => Math.max(most, prefix.seen.count), 0));
   const tokens = new Int32Array(views.length * width);

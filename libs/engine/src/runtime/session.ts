@@ -5,11 +5,13 @@ import { Block, host } from './memory.js';
 
 export type HostArray = Float32Array | Int32Array | BigInt64Array;
 
-/** A shape over the start of some memory. Nothing is copied to make one. */
+/** A shape over some memory. Nothing is copied to make one. */
 export interface Tensor {
   type: DataType;
   dims: number[];
   data: HostArray | Block;
+  /** In bytes, into a block on the host. */
+  offset?: number;
 }
 
 export function tensor(data: HostArray, dims = [data.length]): Tensor {
@@ -82,8 +84,10 @@ export class Session {
   }
 }
 
-function wrap({ type, dims, data }: Tensor): Pointer {
+function wrap({ type, dims, data, offset = 0 }: Tensor): Pointer {
   const memory =
-    data instanceof Block ? [data.place.info, data.pointer, data.bytes] : [host().info, data, data.byteLength];
+    data instanceof Block
+      ? [data.place.info, data.pointer + BigInt(offset), data.bytes - offset]
+      : [host().info, data, data.byteLength];
   return make('CreateTensorWithDataAsOrtValue', ...memory, dims, dims.length, dataTypes[type].code);
 }

@@ -7,6 +7,8 @@ import { padded, type Plan } from './layout.js';
 export interface Task {
   tokens: number[];
   width: number;
+  /** A guess at how many steps it takes. */
+  steps: number;
   start(): Search[];
   /** Takes each search's results, or why there are none. */
   finish(result: Hypothesis[][] | string): void;
@@ -15,12 +17,17 @@ export interface Task {
 interface Running {
   task: Task;
   searches: Search[];
+  position: number;
   error?: string;
 }
 
 const widthOf = ({ searches, error }: Running) => (error ? 0 : searches.reduce((sum, { width }) => sum + width, 0));
 
-/** Runs tasks step by step on one decoder. Finished rows leave at once, and waiting tasks take their room. */
+/** A guess, for sharing tasks among lanes. Later steps cost more, since attention has more to read. */
+export const workOf = (width: number, steps: number, position = 0): number =>
+  width * Math.max(steps ** 1.2 - position ** 1.2, 1);
+
+/** Runs tasks step by step on one decoder. Finished rows leave at once, and unless it is a wave, others take their room. */
 export class Batch {
   private running: Running[] = [];
 
@@ -32,52 +39,58 @@ export class Batch {
     private readonly waiting: Task[],
   ) {}
 
-  get size(): number {
-    return this.running.length;
+  /** The work that is left. */
+  get work(): number {
+    return this.running.reduce((sum, one) => sum + workOf(widthOf(one), one.task.steps, one.position), 0);
   }
 
-  /** Takes up to `share()` tasks, the first of them before it yields. On an error it puts unfinished tasks back. */
+  /** Takes tasks up to its `share()` of the work, the first before it yields. On an error it puts unfinished ones back. */
   async run(share: () => number, signal: AbortSignal): Promise<void> {
+    const { decoder, plan } = this;
     try {
-      let admitted = this.admit(share(), this.plan.sourceTokens);
-      this.decoder.reset(this.plan);
+      let admitted = this.admit(share, plan.sourceTokens);
+      decoder.reset({ ...plan, sourceTokens: this.neededTokens() });
       while (this.running.length > 0) {
         while (admitted.length > 0) {
           signal.throwIfAborted();
-          await this.decoder.add(admitted.splice(0, this.plan.encodeAtOnce).map(({ tokens }) => tokens));
+          await decoder.add(admitted.splice(0, plan.encodeAtOnce).map(({ tokens }) => tokens));
         }
         signal.throwIfAborted();
-        await this.shorten();
         await this.step();
         await this.retire();
-        admitted = this.admit(share(), this.decoder.sourceTokens);
+        if (plan.inWaves) continue;
+        // Sources come longest first, so the padding can follow them down.
+        const needed = this.neededTokens();
+        if (this.running.length > 0 && needed <= 0.85 * decoder.sourceTokens) await decoder.shorten(needed);
+        admitted = this.admit(share, decoder.sourceTokens);
       }
     } finally {
       this.waiting.unshift(...this.running.map(({ task }) => task));
     }
   }
 
-  private admit(share: number, sourceTokens: number): Task[] {
+  private admit(share: () => number, sourceTokens: number): Task[] {
     const { plan, waiting, running } = this;
     let room = running.reduce((left, one) => left - widthOf(one), plan.rows);
     // Sources enter in groups, which suits the encoder and keeps the rows at few distinct positions.
-    if (room < plan.rows / 6 || plan.sources - running.length < plan.sources / 8) return [];
+    if (waiting.length === 0 || room < plan.rows / 6 || plan.sources - running.length < plan.sources / 8) return [];
     const admitted: Task[] = [];
-    while (running.length < share && running.length < plan.sources && waiting.length > 0 && waiting[0].width <= room) {
-      if (waiting[0].tokens.length > sourceTokens) break;
-      const task = waiting.shift()!;
+    for (let owed = share() - this.work; owed > 0 && running.length < plan.sources && waiting.length > 0;) {
+      const [task] = waiting;
+      if (task.width > room || task.tokens.length > sourceTokens) break;
+      waiting.shift();
+      owed -= workOf(task.width, task.steps);
       room -= task.width;
       admitted.push(task);
-      running.push({ task, searches: task.start() });
+      running.push({ task, searches: task.start(), position: 0 });
     }
     return admitted;
   }
 
-  /** Sources come longest first, so the padding can follow them down. */
-  private async shorten(): Promise<void> {
-    const next = this.waiting.at(0)?.tokens.length ?? 0;
-    const needed = padded(this.running.reduce((most, { task }) => Math.max(most, task.tokens.length), next));
-    if (needed <= 0.85 * this.decoder.sourceTokens) await this.decoder.shorten(needed);
+  /** The padding that holds the running sources, and the next one that could join them. */
+  private neededTokens(): number {
+    const next = this.plan.inWaves ? 0 : (this.waiting.at(0)?.tokens.length ?? 0);
+    return padded(this.running.reduce((most, { task }) => Math.max(most, task.tokens.length), next));
   }
 
   private async step(): Promise<void> {
@@ -94,19 +107,16 @@ export class Batch {
       }
       return [...distinct];
     });
-    const step = await this.decoder.step(groups);
-    const answers = await this.chooser.answer(asks, step);
-    const sound = step.normaliser.every(Number.isFinite);
+    const answers = await this.chooser.answer(asks, await this.decoder.step(groups));
     let next = 0;
-    this.running.forEach((one, source) => {
-      if (!sound && !groups[source].every((prefix) => Number.isFinite(step.normaliser[prefix.row]))) {
-        one.error = 'the model gave a logit that is NaN or infinite';
-      }
+    for (const one of this.running) {
+      one.position++;
       for (const search of one.searches) {
         const own = answers.slice(next === 0 ? 0 : ends[next - 1], ends[next++]);
+        if (own.some((choices) => choices.length === 0)) one.error = 'the model gave a logit that is NaN or infinite';
         if (own.length > 0 && !one.error) search.advance(own);
       }
-    });
+    }
   }
 
   /** Hands over finished tasks, and moves the last sources into the places they leave. */

@@ -3,8 +3,8 @@ import { Chooser } from '../decode/choose.js';
 import { Decoder } from '../decode/decoder.js';
 import type { Network } from '../decode/network.js';
 import type { Penalties } from '../decode/views.js';
-import { Batch, type Task } from './batch.js';
-import { type Allowance, halve, type Plan } from './layout.js';
+import { Batch, type Task, workOf } from './batch.js';
+import { type Allowance, halve, leastWaveRows, type Plan } from './layout.js';
 
 /** Tasks that may share a batch. */
 export interface Queue {
@@ -68,11 +68,16 @@ export class Lanes {
     }
   }
 
-  /** A lane's part of all unfinished tasks. No lane holds more, so that all end together. */
-  private readonly share = (): number => {
-    const waiting = this.queues.reduce((sum, queue) => sum + queue.waiting.length, 0);
-    return Math.ceil(this.lanes.reduce((sum, { batch }) => sum + (batch?.size ?? 0), waiting) / this.lanes.length);
-  };
+  /** A lane's part of all unfinished work. No lane holds more, so that all end together. */
+  private share({ plan, waiting }: Queue): number {
+    const workIn = (tasks: Task[]) => tasks.reduce((sum, { width, steps }) => sum + workOf(width, steps), 0);
+    const running = this.lanes.reduce((sum, { batch }) => sum + (batch?.work ?? 0), 0);
+    const even = (running + workIn(this.queues.flatMap((queue) => queue.waiting))) / this.lanes.length;
+    if (!plan.inWaves || this.lanes.some(({ batch }) => !batch)) return even;
+    // With no lane to spare, a wave is not made small, and does not leave a small one behind.
+    const least = Math.ceil(Math.min(leastWaveRows / waiting[0].width, plan.sources / 2));
+    return waiting.length < 1.5 * least ? Infinity : Math.max(even, workIn(waiting.slice(0, least)));
+  }
 
   private async run(lane: Lane, queue: Queue): Promise<void> {
     const { decoder, network } = lane;
@@ -82,13 +87,14 @@ export class Lanes {
     if (large) decoder.free();
     try {
       lane.batch = new Batch(decoder, new Chooser(network, queue.penalties), plan, queue.waiting);
-      await lane.batch.run(this.share, queue.stop.signal);
+      await lane.batch.run(() => this.share(queue), queue.stop.signal);
     } catch (error) {
       decoder.free();
       const smaller = outOfMemory.test(messageOf(error)) && halve(plan);
       if (smaller) {
         queue.plan = smaller;
         this.allowance.rows = Math.min(this.allowance.rows, smaller.rows);
+        this.allowance.waveRows = undefined;
         this.add([queue]);
       } else {
         queue.stop.abort(error);

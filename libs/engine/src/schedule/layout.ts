@@ -8,6 +8,10 @@ export interface Allowance {
   /** The rows and the sources of a step beyond which a larger batch gains nothing. */
   rows: number;
   sources: number;
+  /** If given, the rows of a wave: a batch that takes its tasks at the start only, so that all rows are at one position. */
+  waveRows?: number;
+  /** The rows whose logits are held at once. */
+  scoredRows: number;
   /** The padded tokens that the encoder takes at once. */
   encoderTokens: number;
   /** The largest tensor that the device's kernels can index. */
@@ -28,13 +32,13 @@ export interface Shelf<Source> {
 export const padded = (tokens: number): number => Math.ceil(tokens / 16) * 16;
 
 /**
- * Sorts sources, longest first, onto shelves whose shortest is at least a third of their longest.
+ * Sorts sources, longest first, onto shelves whose shortest is at least a sixth of their longest.
  */
 export function shelve<Source extends { tokens: number[]; newTokens: number }>(sources: Source[]) {
   const shelves: Shelf<Source>[] = [];
   for (const source of sources.toSorted((a, b) => b.tokens.length - a.tokens.length)) {
     const sourceTokens = padded(source.tokens.length);
-    if (3 * sourceTokens < (shelves.at(-1)?.sourceTokens ?? Infinity)) {
+    if (6 * sourceTokens < (shelves.at(-1)?.sourceTokens ?? Infinity)) {
       shelves.push({ sources: [], sourceTokens, newTokens: 0 });
     }
     const shelf = shelves[shelves.length - 1];
@@ -44,7 +48,11 @@ export function shelve<Source extends { tokens: number[]; newTokens: number }>(s
   return shelves;
 }
 
+/** A wave's last rows run almost alone, and only so many others make up for that. */
+export const leastWaveRows = 200;
+
 export interface Plan extends Layout {
+  inWaves: boolean;
   /** The most rows that one task may have. */
   taskRows: number;
   /** The sources that the encoder takes at once. */
@@ -63,18 +71,19 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
   const tokenBytes = cached * allowance.crossBytes;
   // Besides the caches, a run holds a few tensors of each kind at a time: scores, hidden values and logits.
   const rowBytes =
-    newTokens * cached * allowance.pastBytes +
-    4 * (6 * config.vocabSize + 4 * config.dFf + 8 * config.heads * (sourceTokens + newTokens));
+    newTokens * cached * allowance.pastBytes + 4 * (4 * config.dFf + 8 * config.heads * (sourceTokens + newTokens));
   const encodingBytes = sourceTokens * (tokenBytes + 4 * 5 * (config.dFf + config.heads * sourceTokens));
-  const plan = (rows: number): Plan => {
+  const plan = (rows: number, inWaves: boolean): Plan => {
     // A source keeps its place until its last hypothesis ends, so there are more sources than full sets of rows.
     const sources = Math.min(rows, allowance.sources, Math.ceil((2 * rows) / firstWidth));
     const encodeAtOnce = Math.max(
       1,
       Math.min(Math.floor(allowance.encoderTokens / sourceTokens), Math.ceil(rows / firstWidth)),
     );
-    const bytes = rows * rowBytes + 2 * sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
+    const logitBytes = 4 * 6 * config.vocabSize * Math.min(rows, allowance.scoredRows);
+    const bytes = rows * rowBytes + logitBytes + 2 * sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
     return {
+      inWaves,
       rows,
       sources,
       sourceTokens,
@@ -86,17 +95,20 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
       bytes,
     };
   };
-  let rows = Math.max(
-    least,
-    Math.min(Math.max(allowance.rows, width), width * Math.min(shelf.sources.length, allowance.sources)),
-  );
   const widestRow = Math.max(
     4 * config.vocabSize,
     (Math.max(newTokens, sourceTokens) * tokenBytes) / (2 * config.decoderLayers),
   );
-  const fits = () => plan(rows).bytes <= allowance.bytes && rows * widestRow <= allowance.tensorBytes;
-  while (rows > least && !fits()) rows = Math.max(least, Math.floor(rows * 0.9));
-  return plan(rows);
+  const largest = (most: number, inWaves: boolean): Plan => {
+    let rows = Math.min(Math.max(most, width), width * Math.min(shelf.sources.length, allowance.sources));
+    const fits = () => plan(rows, inWaves).bytes <= allowance.bytes && rows * widestRow <= allowance.tensorBytes;
+    while (rows > least && !fits()) rows = Math.max(least, Math.floor(rows * 0.9));
+    return plan(rows, inWaves);
+  };
+  const wave = allowance.waveRows && largest(allowance.waveRows, true);
+  const isFull =
+    wave && wave.rows >= Math.min(leastWaveRows, width * Math.min(shelf.sources.length, allowance.sources));
+  return isFull ? wave : largest(allowance.rows, false);
 }
 
 /** The same plan with half the room, or nothing when it holds only one task already. */

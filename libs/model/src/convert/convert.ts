@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '#errors';
-import { engineVersion, type PinnedModel, type Precision } from '#job';
+import type { PinnedModel, Precision } from '#job';
 import { cacheFolder, makeWhole } from '#store';
 import { fetchModel } from '../catalog/pin.js';
 import { type Checkpoint, openCheckpoint } from '../checkpoint/checkpoint.js';
 import { readConfig, type T5Config } from '../checkpoint/config.js';
 import { buildDecoder } from '../graph/decoder.js';
 import { buildEncoder } from '../graph/encoder.js';
+import { buildOutput, type Tiles, tilesOf } from '../graph/output.js';
 import { T5 } from '../graph/t5.js';
 import { encodeGraph } from '../onnx/encode.js';
 import { Graph } from '../onnx/graph.js';
@@ -16,8 +17,12 @@ import { FloatWeights } from './float-weights.js';
 import { Int8Weights } from './int8-weights.js';
 import { WeightFile, weightFileName } from './weight-file.js';
 
+/** Part of the name of a converted model's folder: raise it whenever a graph or the weight file changes. */
+const graphVersion = 4;
+
 const builders = {
   encoder: buildEncoder,
+  output: buildOutput,
   'decoder-grouped': (t5: T5) => buildDecoder(t5, 'grouped'),
   'decoder-quantised': (t5: T5) => buildDecoder(t5, 'quantised'),
   'decoder-standard': (t5: T5) => buildDecoder(t5, 'standard'),
@@ -27,6 +32,7 @@ const builders = {
 export interface ConvertedModel {
   config: T5Config;
   precision: Precision;
+  tiles: Tiles;
   graph(name: keyof typeof builders): string;
   weights: string;
 }
@@ -50,7 +56,7 @@ export async function convertCheckpoint(
   precision: Precision,
 ): Promise<ConvertedModel> {
   if (config.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${config.dKv}, and Karum needs a multiple of 8.`);
-  const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${engineVersion}`);
+  const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${graphVersion}`);
   if (!existsSync(target)) {
     const checkpoint = open();
     try {
@@ -61,7 +67,13 @@ export async function convertCheckpoint(
       checkpoint.close();
     }
   }
-  return { config, precision, graph: (graph) => join(target, `${graph}.onnx`), weights: join(target, weightFileName) };
+  return {
+    config,
+    precision,
+    tiles: tilesOf(config.vocabSize, precision),
+    graph: (graph) => join(target, `${graph}.onnx`),
+    weights: join(target, weightFileName),
+  };
 }
 
 async function writeGraphs(checkpoint: Checkpoint, precision: Precision, folder: string): Promise<void> {
@@ -74,7 +86,7 @@ async function writeGraphs(checkpoint: Checkpoint, precision: Precision, folder:
         precision === 'int8'
           ? new Int8Weights(graph, checkpoint, file)
           : new FloatWeights(precision, graph, checkpoint, file);
-      build(new T5(graph, checkpoint.config, weights));
+      build(new T5(graph, checkpoint.config, weights), tilesOf(checkpoint.config.vocabSize, precision));
       await writeFile(join(folder, `${name}.onnx`), encodeGraph(graph), { flush: true });
     }
   } finally {

@@ -17,14 +17,15 @@ export class FloatWeights extends StoredWeights {
     const type = wild === 'output' ? 'float32' : this.attentionType;
     if (wild === 'hidden' && type === 'float16') {
       // These values and their products pass float16's largest number, so each row is scaled to 1 and back.
-      const largest = this.largestOfRows(x);
+      const largest = graph.op('Add', [this.largestOfRows(x), graph.literal('float32', 1e-30)]);
       const project = this.dense(graph.op('Div', [x, largest]), from);
-      return (names, to) => graph.op('Mul', [project(names, to), largest]);
+      return (matrices, to) => graph.op('Mul', [project(matrices, to), largest]);
     }
     const input = graph.cast(x, from, type);
-    return (names, to) => {
-      const rows = this.rowsOf(names, (piece) => (type === 'float32' ? piece : narrow(piece, type)));
-      const matrix = this.store(names.join('+'), type, this.shapeOf(names), () => rows);
+    return (matrices, to) => {
+      const rows = this.rowsOf(matrices, (piece) => (type === 'float32' ? piece : narrow(piece, type)));
+      const { name, shape } = this.describe(matrices);
+      const matrix = this.store(name, type, shape, () => rows);
       return graph.cast(graph.op('Gemm', [input, matrix], { transB: 1 }), type, to);
     };
   }

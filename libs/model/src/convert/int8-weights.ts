@@ -1,4 +1,4 @@
-import type { Project, Wild } from '../graph/t5.js';
+import type { Matrix, Project, Wild } from '../graph/t5.js';
 import type { DataType, Value } from '../onnx/graph.js';
 import { hadamard, rotate } from './hadamard.js';
 import { quantise } from './quantise.js';
@@ -24,17 +24,16 @@ export class Int8Weights extends StoredWeights {
     const width = wild === 'hidden' ? config.dFf : config.dModel;
     const block = wild && config.dModel >= leastRotatedWidth ? Math.min(rotationBlock, width & -width) : 1;
     const x = block > 1 ? this.rotate(input, block, width) : input;
+    // A row of zeros gets a scale of 0, which cancels whatever its bytes are.
     const rowScales = graph.op('Mul', [this.largestOfRows(x), graph.literal('float32', 1 / 127)]);
     const flatScales = graph.reshape(rowScales, [-1]);
     // The fast kernels take unsigned activations. Every dense layer of a graph sees the same number of rows.
     const zero = graph.literal('uint8', 128);
     this.zeroPoints ??= graph.op('Expand', [zero, graph.op('Shape', [flatScales])]);
     const bytes = graph.op('QuantizeLinear', [x, flatScales, this.zeroPoints], { axis: 0 });
-    return (names) => {
-      const [matrix, columnScales] = this.matrix(names, block);
-      const one = graph.literal('float32', 1);
-      const product = graph.op('com.microsoft.MatMulIntegerToFloat', [bytes, matrix, one, columnScales, zero]);
-      return graph.op('Mul', [product, rowScales]);
+    return (matrices) => {
+      const [matrix, columnScales] = this.matrix(matrices, block);
+      return graph.op('com.microsoft.MatMulIntegerToFloat', [bytes, matrix, rowScales, columnScales, zero]);
     };
   }
 
@@ -44,11 +43,11 @@ export class Int8Weights extends StoredWeights {
     return graph.reshape(graph.op('MatMul', [graph.reshape(x, [-1, block]), rotation]), [-1, width]);
   }
 
-  private matrix(names: string[], block: number): [Value, Value] {
-    const [outputs, inputs] = this.shapeOf(names);
-    const name = names.join('+');
+  private matrix(matrices: Matrix[], block: number): [Value, Value] {
+    const { name, shape } = this.describe(matrices);
+    const [outputs, inputs] = shape;
     const scales = new Float32Array(outputs);
-    const rows = this.rowsOf(names, (piece) => rotate(piece, block));
+    const rows = this.rowsOf(matrices, (piece) => rotate(piece, block));
     return [
       this.store(name, 'int8', [inputs, outputs], () => [quantise(rows, inputs, scales)]),
       this.store(`${name}.scales`, 'float32', [outputs], () => [scales]),

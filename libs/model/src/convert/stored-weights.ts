@@ -2,7 +2,7 @@ import type { Checkpoint } from '../checkpoint/checkpoint.js';
 import type { T5Config } from '../checkpoint/config.js';
 import { embedding, outputLayer } from '../checkpoint/layout.js';
 import { bucketOf } from '../graph/buckets.js';
-import type { Project, Stack, Weights, Wild } from '../graph/t5.js';
+import type { Matrix, Project, Stack, Weights, Wild } from '../graph/t5.js';
 import type { DataType, Graph, Value } from '../onnx/graph.js';
 import type { WeightFile } from './weight-file.js';
 
@@ -46,25 +46,33 @@ export abstract class StoredWeights implements Weights {
     return this.graph.constant(`${name}:${type}`, this.file.add(`${name}:${type}`, type, dims, pieces));
   }
 
-  /** The largest magnitude in each row, as [rows, 1], and never 0. */
+  /** The largest magnitude in each row, as [rows, 1]. */
   protected largestOfRows(x: Value): Value {
     const { graph } = this;
-    return graph.op('Add', [graph.reduce('Max', graph.op('Abs', [x])), graph.literal('float32', 1e-30)]);
+    return graph.reduce('Max', graph.op('Abs', [x]));
   }
 
-  /** [outputs, inputs] of some matrices laid one below the other. */
-  protected shapeOf(names: string[]): [number, number] {
-    const shapes = names.map((name) => this.checkpoint.shape(name));
-    return [shapes.reduce((sum, [rows]) => sum + rows, 0), shapes[0][1]];
+  /** A name for some matrices laid one below the other, and their [outputs, inputs]. */
+  protected describe(matrices: Matrix[]): { name: string; shape: [number, number] } {
+    const parts = matrices.map((matrix) => this.partOf(matrix));
+    return {
+      name: parts.map(({ name, from }) => `${name}@${from}`).join('+'),
+      shape: [parts.reduce((sum, { from, to }) => sum + to - from, 0), parts[0].width],
+    };
   }
 
   /** The same matrices, a few whole rows at a time. */
-  protected *rowsOf<Piece>(names: string[], change: (rows: Float32Array) => Piece): Generator<Piece> {
-    for (const name of names) {
-      const [rows, width = 1] = this.checkpoint.shape(name);
+  protected *rowsOf<Piece>(matrices: Matrix[], change: (rows: Float32Array) => Piece): Generator<Piece> {
+    for (const { name, from, to, width } of matrices.map((matrix) => this.partOf(matrix))) {
       const step = Math.ceil(valuesAtOnce / width);
-      for (let from = 0; from < rows; from += step)
-        yield change(this.checkpoint.read(name, [from, Math.min(from + step, rows)]));
+      for (let row = from; row < to; row += step)
+        yield change(this.checkpoint.read(name, [row, Math.min(row + step, to)]));
     }
+  }
+
+  private partOf(matrix: Matrix) {
+    const part = typeof matrix === 'string' ? { name: matrix } : matrix;
+    const [rows, width = 1] = this.checkpoint.shape(part.name);
+    return { from: 0, to: rows, width, ...part };
   }
 }

@@ -1,29 +1,27 @@
 import { Graph, type Value } from '../onnx/graph.js';
 
-// These graphs turn a step's log-probabilities into a few tokens, so that a vocabulary of scores never leaves the
-// device. They read *views*: a row under one search's penalties and temperature.
+// These graphs turn a step's logits into a few tokens, so that a vocabulary of scores never leaves the device. They read
+// *views*: some tiles of a row, end to end, under one search's penalties and temperature. A token is a place in its view.
 
 export interface ChoiceOptions {
-  vocabSize: number;
+  tileSize: number;
+  tilesInView: number;
+  blockSize: number;
   /** Whether views name tokens to penalise. */
   penalised: boolean;
   /** Whether views bring a temperature. */
   tempered: boolean;
 }
 
-/** The vocabulary is cut into blocks of about its square root: a choice picks blocks first, then looks inside them. */
-export function blocksOf(vocabSize: number): { size: number; count: number } {
-  const size = 2 ** Math.floor(Math.log2(vocabSize) / 2);
-  return { size, count: Math.ceil(vocabSize / size) };
-}
+/** A view is cut into blocks of about the vocabulary's square root: a choice picks blocks first, then looks inside them. */
+export const blockSizeOf = (vocabSize: number): number => 2 ** Math.floor(Math.log2(vocabSize) / 2);
 
 /**
- * Gives each view's `k` best `tokens` [views, k] with their `scores` and the model's own `chosenLogProbs`.
+ * Gives each view's `k` best `tokens` [views, k] with their `scores` and the model's own `chosenLogits`.
  * `topBlocks` is the lesser of k and the number of blocks. Tempered scores are normalised.
  */
 export function buildRanking(options: ChoiceOptions): Graph {
   const graph = new Graph();
-  const { size } = blocksOf(options.vocabSize);
   const views = new Views(graph, options);
   const blocks = views.inBlocks(options.tempered ? graph.op('LogSoftmax', [views.scores]) : views.scores, -Infinity);
   const topK = (x: Value, k: string) => {
@@ -33,7 +31,7 @@ export function buildRanking(options: ChoiceOptions): Graph {
   const [, best] = topK(graph.reduce('Max', blocks, false), 'topBlocks');
   const view = graph.input('view', 'int32', ['views', 1]);
   const [scores, within] = topK(graph.reshape(views.pick(blocks, view, best), [0, -1]), 'k');
-  const blockSize = graph.literal('int32', size);
+  const blockSize = graph.literal('int32', options.blockSize);
   const rank = graph.op('Div', [within, blockSize]);
   const block = graph.op('GatherElements', [best, rank], { axis: 1 });
   const tokens = graph.op('Add', [within, graph.op('Mul', [graph.op('Sub', [block, rank]), blockSize])]);
@@ -56,52 +54,54 @@ export function buildDrawing(options: ChoiceOptions): Graph {
   const blocks = views.inBlocks(graph.op('Softmax', [views.scores]), 0);
   const block = invert(graph.op('Gather', [graph.reduce('Sum', blocks, false), graph.reshape(view, [-1])]), 0);
   const within = invert(graph.reshape(views.pick(blocks, view, block), [0, -1]), 1);
-  const first = graph.op('Mul', [block, graph.literal('int32', blocksOf(options.vocabSize).size)]);
+  const first = graph.op('Mul', [block, graph.literal('int32', options.blockSize)]);
   views.answer(graph.op('Add', [first, within]), view);
   return graph;
 }
 
 class Views {
   readonly scores: Value;
-  private readonly logProbs: Value;
-  private readonly row: Value;
+  private readonly logits: Value;
+  private readonly width: number;
+  private readonly blocks: number;
 
+  /** `line` says which of the `logits`, one tile of one row to a line, make up each view. */
   constructor(
     private readonly graph: Graph,
     private readonly options: ChoiceOptions,
   ) {
-    this.logProbs = graph.input('logProbs', 'float32', ['rows', options.vocabSize]);
-    this.row = graph.input('row', 'int32', ['views']);
-    const rows = graph.op('Gather', [this.logProbs, this.row]);
-    const scores = options.penalised ? this.penalise(rows) : rows;
+    this.width = options.tileSize * options.tilesInView;
+    this.blocks = Math.ceil(this.width / options.blockSize);
+    const lines = graph.input('logits', 'float32', ['lines', options.tileSize]);
+    this.logits = graph.reshape(graph.op('Gather', [lines, graph.input('line', 'int32', ['n'])]), [-1, this.width]);
+    const scores = options.penalised ? this.penalise(this.logits) : this.logits;
     this.scores = options.tempered
       ? graph.op('Mul', [scores, graph.input('coldness', 'float32', ['views', 1])])
       : scores;
   }
 
-  /** [views, vocabulary] to [views, blocks, block size]. */
+  /** [views, width] to [views, blocks, block size]. */
   inBlocks(x: Value, filler: number): Value {
-    const { graph, options } = this;
-    const { size, count } = blocksOf(options.vocabSize);
-    const spare = size * count - options.vocabSize;
-    const padded = spare
-      ? graph.op('Pad', [x, graph.literal('int64', [0, 0, 0, spare]), graph.literal('float32', filler)])
-      : x;
-    return graph.reshape(padded, [-1, count, size]);
+    const { graph, blocks } = this;
+    const { blockSize } = this.options;
+    return graph.reshape(graph.pad(x, blocks * blockSize - this.width, filler), [-1, blocks, blockSize]);
   }
 
   /** The blocks numbered `block` [n, m] of the views numbered `view` [n, 1]. */
   pick(blocks: Value, view: Value, block: Value): Value {
-    const { size, count } = blocksOf(this.options.vocabSize);
-    return this.graph.op('Gather', [this.graph.reshape(blocks, [-1, size]), this.flatIndex(view, count, block)]);
+    const { graph, options } = this;
+    return graph.op('Gather', [
+      graph.reshape(blocks, [-1, options.blockSize]),
+      this.flatIndex(view, this.blocks, block),
+    ]);
   }
 
   answer(chosen: Value, view: Value): void {
-    const { graph, options } = this;
-    // A row of NaN, which its source is failed for, must not index outside the vocabulary.
-    const tokens = graph.op('Min', [chosen, graph.literal('int32', options.vocabSize - 1)]);
-    const index = this.flatIndex(graph.op('Gather', [this.row, view]), options.vocabSize, tokens);
-    graph.output('chosenLogProbs', 'float32', graph.op('Gather', [graph.reshape(this.logProbs, [-1]), index]));
+    const { graph, width } = this;
+    // A row of NaN, which its source is failed for, must not index outside the view.
+    const tokens = graph.op('Min', [chosen, graph.literal('int32', width - 1)]);
+    const index = this.flatIndex(view, width, tokens);
+    graph.output('chosenLogits', 'float32', graph.op('Gather', [graph.reshape(this.logits, [-1]), index]));
     graph.output('tokens', 'int32', tokens);
   }
 
@@ -111,7 +111,7 @@ class Views {
 
   /**
    * Lowers the tokens in `penalised`: a negative score is multiplied by its entry in `penalties`, and a positive one
-   * divided. `shift` is the row's normaliser to penalise logits, and 0 to penalise log-probabilities.
+   * divided. `shift` is 0 to penalise logits, and minus the row's normaliser to penalise log-probabilities.
    */
   private penalise(rows: Value): Value {
     const { graph } = this;

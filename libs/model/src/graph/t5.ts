@@ -3,8 +3,11 @@ import type { DataType, Graph, Value } from '../onnx/graph.js';
 
 export type Stack = 'encoder' | 'decoder';
 
-/** Multiplies a prepared input by the named matrices, side by side, and gives the product as `type`. */
-export type Project = (names: string[], type: DataType) => Value;
+/** The name of a checkpoint's matrix, or some of its rows. */
+export type Matrix = string | { name: string; from: number; to: number };
+
+/** Multiplies a prepared input by some matrices, side by side, and gives the product as `type`. */
+export type Project = (matrices: Matrix[], type: DataType) => Value;
 
 /** The inputs in which T5 has a few huge values: the feed-forward layer's hidden one, and the output layer's. */
 export type Wild = 'hidden' | 'output';
@@ -55,12 +58,14 @@ export class T5 {
     });
   }
 
-  logits(decoded: Value): Value {
+  /** Gives the logits of a run of tokens. */
+  outputLayer(decoded: Value): (from: number, to: number) => Value {
     const { graph, config, weights } = this;
     const x = config.scaleOutput
       ? graph.op('Mul', [decoded, graph.literal('float32', config.dModel ** -0.5)])
       : decoded;
-    return weights.dense(x, 'float32', 'output')([weights.outputLayer], 'float32');
+    const project = weights.dense(x, 'float32', 'output');
+    return (from, to) => project([{ name: weights.outputLayer, from, to }], 'float32');
   }
 
   /**

@@ -112,6 +112,12 @@ export class Graph {
     return this.cast(this.reduce('Sum', this.op('Cast', [truths], { to: dataTypes.float32.code })), 'float32', 'int32');
   }
 
+  /** Adds columns to a matrix. */
+  pad(x: Value, columns: number, filler: number): Value {
+    if (columns === 0) return x;
+    return this.op('Pad', [x, this.literal('int64', [0, 0, 0, columns]), this.literal('float32', filler)]);
+  }
+
   slice(x: Value, axis: number, from: number, to: number): Value {
     return this.op('Slice', [x, ...[from, to, axis].map((n) => this.literal('int64', [n]))]);
   }

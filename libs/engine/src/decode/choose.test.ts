@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest';
+import { convertModel, pinModel } from '#model';
+import { writeSeededCheckpoint } from '../../../../bench/seeded-checkpoint.js';
+import { scratchFolder } from '../../../../test/support/checkpoints.js';
+import { generate, sources, withGenerator } from '../../../../test/support/generate.js';
+import { cpu } from '../devices/cpu.js';
+import { openNetwork } from './open-network.js';
+import { rankAlong } from './probe.js';
+
+const vocabSize = 2500;
+
+function wideModel(adjust) {
+  const id = scratchFolder();
+  const layers = { num_heads: 2, num_layers: 1, num_decoder_layers: 1 };
+  writeSeededCheckpoint(id, { config: { vocab_size: vocabSize, d_model: 32, d_kv: 64, d_ff: 64, ...layers }, adjust });
+  return pinModel({ name: 'wide', id });
+}
+
+const model = await wideModel();
+const searches = [
+  { type: 'beam', beams: 4, groups: 2, diversityPenalty: 0.5 },
+  { type: 'sample', count: 4, temperature: 0.6 },
+  { type: 'sample', count: 3 },
+  { type: 'sample', count: 2, topP: 0.9 },
+];
+
+describe('a vocabulary of several tiles', () => {
+  test('has the log-probabilities of float32, which has one tile', async () => {
+    const logProbsIn = async (precision, tiles) => {
+      const network = await openNetwork(await convertModel(model, precision), cpu, 1);
+      expect(network.tiles.count).toBe(tiles);
+      const ranks = await rankAlong(network, [9, 2400, 1], [1500, 7], vocabSize);
+      await network.close();
+      return ranks.flatMap((choices) => choices.toSorted((a, b) => a.token - b.token));
+    };
+    const [got, wanted] = [await logProbsIn('int8', 3), await logProbsIn('float32', 1)];
+    expect(got.map(({ token }) => token)).toEqual(wanted.map(({ token }) => token));
+    const gaps = got.map(({ logProb }, i) => Math.abs(logProb - wanted[i].logProb));
+    expect(gaps.reduce((a, b) => a + b) / gaps.length).toBeLessThan(0.1);
+  });
+
+  test('gives the same draws whether tiles are skipped or not', () =>
+    withGenerator(model, { threads: 1 }, async (generator) => {
+      // This penalty is 1 in float32, but makes every choice look at whole rows.
+      const [skipping, whole] = await Promise.all(
+        [1, 1 + 1e-12].map((repetitionPenalty) =>
+          generate(generator, sources.slice(0, 6), { searches, repetitionPenalty, maxNewTokens: 3 }),
+        ),
+      );
+      expect(skipping).toEqual(whole);
+    }));
+
+  test('gives bit-equal draws alone and in a batch of more rows than are scored at once', () =>
+    withGenerator(model, { threads: 1 }, async (generator) => {
+      const recipe = { searches, maxNewTokens: 20 };
+      const texts = Array.from({ length: 20 }, (_, i) => `Tablet ${i}`);
+      const together = await generate(generator, texts, recipe);
+      for (const i of [0, 9, 19]) expect(await generate(generator, [texts[i]], recipe)).toEqual([together[i]]);
+    }));
+
+  test('fails a source for a NaN in any tile', async () => {
+    const poisoned = await wideModel((name, values) => name === 'lm_head.weight' && (values[1200 * 32] = NaN));
+    const outcomes = await withGenerator(poisoned, {}, (generator) => generate(generator, ['No.'], { searches }));
+    expect(outcomes).toEqual([{ error: expect.stringContaining('NaN') }]);
+  });
+});
