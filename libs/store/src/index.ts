@@ -1,3 +1,3 @@
 export { cacheFolder, isS3, openObject, openStore } from './locations.js';
 export { type Body, type ObjectInfo, type Store, StoreError } from './store.js';
-export { makeWhole, writeWhole } from './write-whole.js';
+export { makeFolder, makeWhole, writeWhole } from './write-whole.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { codeOf } from '#errors';
@@ -30,10 +30,22 @@ async function sweep(folder: string): Promise<void> {
   }
 }
 
+/** Node's recursive mkdir never returns under a folder that exists and yet answers ENOENT, as /proc does. */
+export async function makeFolder(folder: string): Promise<void> {
+  const exists = async () => (await stat(folder).catch(() => undefined))?.isDirectory();
+  if (folder === dirname(folder) || (await exists())) return;
+  await makeFolder(dirname(folder));
+  try {
+    await mkdir(folder);
+  } catch (error) {
+    if (!(await exists())) throw error;
+  }
+}
+
 /** Has `make` write a file or folder under another name, then puts it in place. Killed processes' drafts are removed. */
 export async function makeWhole(path: string, make: (draft: string) => Promise<void>): Promise<void> {
   const folder = dirname(path);
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   await sweep(folder);
   const draft = join(folder, `.karum-${hostname()}-${process.pid}-${randomUUID()}`);
   try {

@@ -1,11 +1,11 @@
 import { constants, createWriteStream, fstatSync, type Stats } from 'node:fs';
-import { access, chmod, mkdir, realpath, stat, writeFile } from 'node:fs/promises';
+import { access, chmod, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline as connect, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { InputError, messageOf } from '#errors';
-import { isS3, makeWhole, openObject, writeWhole } from '#store';
+import { isS3, makeFolder, makeWhole, openObject, writeWhole } from '#store';
 import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
 import { type Input, sourceOf } from '../read/source.js';
 import { encodeRecords, type Layout } from './encode.js';
@@ -41,18 +41,6 @@ async function isInput(path: string, existing: Stats | undefined, input: string)
   if (!existing?.isFile()) return false;
   const other = input === '-' ? fstatSync(0) : await statOf(input);
   return isSame(existing, other);
-}
-
-/** Node's recursive mkdir never returns under a folder that exists and yet answers ENOENT, as /proc does. */
-async function makeFolder(folder: string): Promise<void> {
-  const exists = async () => (await statOf(folder))?.isDirectory();
-  if (folder === dirname(folder) || (await exists())) return;
-  await makeFolder(dirname(folder));
-  try {
-    await mkdir(folder);
-  } catch (error) {
-    if (!(await exists())) throw error;
-  }
 }
 
 async function prepareFolder(path: string): Promise<void> {
