@@ -1,6 +1,18 @@
 import type { RecipeInput } from './recipe.js';
 
-const faithful = { 'bleu-chrf': 2, faithfulness: 1 };
+/**
+ * Wide beams help a model that is unsure and hurt one that is not, so they run only where a first round disagrees. Beams
+ * always resemble each other, so that round needs samples for its agreement to mean anything.
+ */
+const widening = (samples: number, unlessAgreed: number): RecipeInput => ({
+  searches: [
+    { type: 'beam', beams: 4 },
+    { type: 'sample', count: samples, temperature: 0.6 },
+    { type: 'beam', beams: 8, unlessAgreed },
+  ],
+  utility: { 'bleu-chrf': 2, faithfulness: 1 },
+  stopLoops: true,
+});
 
 export const builtInRecipes = {
   greedy: { searches: [{ type: 'greedy' }] },
@@ -15,24 +27,8 @@ export const builtInRecipes = {
     repetitionPenalty: 1.3,
     utility: 'bleu-chrf',
   },
-  mbr: {
-    searches: [
-      { type: 'beam', beams: 8 },
-      { type: 'sample', count: 16, temperature: 0.6 },
-    ],
-    utility: faithful,
-    stopLoops: true,
-  },
-  // Beams always resemble each other, so the first round needs a few samples for its agreement to mean anything.
-  fast: {
-    searches: [
-      { type: 'beam', beams: 4 },
-      { type: 'sample', count: 2, temperature: 0.6 },
-      { type: 'sample', count: 8, temperature: 0.6, unlessAgreed: 0.45 },
-    ],
-    utility: faithful,
-    stopLoops: true,
-  },
+  mbr: widening(24, 0.5),
+  fast: widening(3, 0.55),
 } satisfies Record<string, RecipeInput>;
 
 export const defaultRecipe = 'mbr';
