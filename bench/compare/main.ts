@@ -15,8 +15,12 @@ const withFloor = async (work: Workload, withTransformers?: boolean) => [
 ];
 
 const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
-  'mbr-t5-small': () => withFloor(t5Small('mbr', someNews(100))),
+  'mbr-t5-small': () => withFloor(t5Small('mbr', someNews(250))),
   'mbr-akkadian': async () => withFloor(await akkadianTiny()),
+  async 'mbr-akkadian-large'() {
+    const examples = spread(await sentences('train'), 1000 * flags.scale).map(({ source }) => ({ source }));
+    return translators({ ...(await akkadianTiny()), examples });
+  },
   'mbr-byt5-base': async () => withFloor(await byt5('base', onGpu ? 256 : 4)),
   'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 256 : 12), true),
   'beam-t5-small': () => withFloor(t5Small('beam', someNews(500), builtInRecipes.beam)),

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { parseInput } from '#errors';
 import type { Generator, PinnedModel, Precision } from '#job';
 import { type ConvertedModel, convertModel, dataTypes, loadTokenizer } from '#model';
-import { tiledRowsAtOnce } from './decode/choose.js';
 import type { Network } from './decode/network.js';
 import { openNetwork } from './decode/open-network.js';
 import { findDevices } from './devices/choose.js';
@@ -67,7 +66,7 @@ function allowanceOf(
   const sizes = {
     // A quarter, and a fixed part for Node itself, is left for all that is not counted.
     bytes: (0.75 * memory - statSync(model.weights).size - 250e6) / lanes,
-    scoredRows: model.tiles.count > 1 ? tiledRowsAtOnce : Infinity,
+    scoredRows: model.tiles.rows,
     pastBytes: dataTypes[pastType].bytes,
     crossBytes: dataTypes[crossType].bytes,
     tensorBytes: device.kind === 'webgpu' ? 2 ** 30 : 2 ** 32 - 1,

@@ -10,8 +10,6 @@ type Best = Extract<Ask, { type: 'best' }>;
 type Draw = Extract<Ask, { type: 'draw' }>;
 
 const firstListLength = 8;
-/** A tile of so many rows fits in a core's own cache. */
-export const tiledRowsAtOnce = 160;
 
 /** Answers searches' asks from one step's logits, which stay where they are. */
 export class Chooser {
@@ -28,7 +26,7 @@ export class Chooser {
   /** An ask gets no choices if one of its row's logits is not finite. */
   async answer(asks: Ask[], step: Step): Promise<Choice[][]> {
     const [rows] = step.decoded.dims;
-    const size = this.network.tiles.count > 1 ? Math.ceil(rows / Math.ceil(rows / tiledRowsAtOnce)) : rows;
+    const size = Math.ceil(rows / Math.ceil(rows / Math.min(rows, this.network.tiles.rows)));
     // For each run of rows: the places of the asks for best tokens, for draws with cut-offs, and for free draws.
     const runs = Array.from({ length: Math.ceil(rows / size) }, (): number[][] => [[], [], []]);
     asks.forEach((ask, i) => {

@@ -31,7 +31,7 @@ const masked = -30_000;
 export class Decoder {
   readonly past: Cache;
   private cross: Cache;
-  /** Takes the encoder's output on its way into `cross`, and `cross` itself when that is shortened. */
+  /** Takes `cross` when that is shortened, and on a GPU the encoder's output on its way there. */
   private spare: Cache;
   private readonly decoded: Block;
   private readonly logits: Block;
@@ -57,7 +57,9 @@ export class Decoder {
     // Fused attention wants each row of its bias aligned.
     this.past.resize(layout.rows, Math.ceil(layout.newTokens / 8) * 8);
     this.cross.resize(layout.sources, layout.sourceTokens);
-    this.decoded.reserve(4 * layout.rows * this.network.config.dModel);
+    const { config, tiles } = this.network;
+    this.decoded.reserve(4 * layout.rows * config.dModel);
+    this.logits.reserve(4 * Math.min(layout.rows, tiles.rows) * tiles.count * tiles.size);
   }
 
   /** What every source is padded to. */

@@ -26,7 +26,6 @@ export class Scores {
     private readonly rows: number,
     private readonly tempered: Tempered[],
   ) {
-    step.logits.reserve(4 * tiles.count * rows * tiles.size);
     this.logits = { type: 'float32', dims: [tiles.count * rows, tiles.size], data: step.logits };
     this.tiles = tiles.count;
     this.stride = tiles.count > 1 ? 4 * rows + tempered.length : 3 * rows;

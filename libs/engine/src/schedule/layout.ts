@@ -50,6 +50,8 @@ export function shelve<Source extends { tokens: number[]; newTokens: number }>(s
 
 /** A wave's last rows run almost alone, and only so many others make up for that. */
 export const leastWaveRows = 200;
+/** Waves are for speed alone, so they do not take all the memory that they could. */
+const mostWaveBytes = 1.5e9;
 
 export interface Plan extends Layout {
   inWaves: boolean;
@@ -99,16 +101,16 @@ export function planBatch(shelf: Shelf<unknown>, recipe: Recipe, config: T5Confi
     4 * config.vocabSize,
     (Math.max(newTokens, sourceTokens) * tokenBytes) / (2 * config.decoderLayers),
   );
+  const usefulRows = width * Math.min(shelf.sources.length, allowance.sources);
   const largest = (most: number, inWaves: boolean): Plan => {
-    let rows = Math.min(Math.max(most, width), width * Math.min(shelf.sources.length, allowance.sources));
-    const fits = () => plan(rows, inWaves).bytes <= allowance.bytes && rows * widestRow <= allowance.tensorBytes;
+    let rows = Math.min(Math.max(most, width), usefulRows);
+    const bytes = Math.min(allowance.bytes, inWaves ? mostWaveBytes : Infinity);
+    const fits = () => plan(rows, inWaves).bytes <= bytes && rows * widestRow <= allowance.tensorBytes;
     while (rows > least && !fits()) rows = Math.max(least, Math.floor(rows * 0.9));
     return plan(rows, inWaves);
   };
   const wave = allowance.waveRows && largest(allowance.waveRows, true);
-  const isFull =
-    wave && wave.rows >= Math.min(leastWaveRows, width * Math.min(shelf.sources.length, allowance.sources));
-  return isFull ? wave : largest(allowance.rows, false);
+  return wave && wave.rows >= Math.min(leastWaveRows, usefulRows) ? wave : largest(allowance.rows, false);
 }
 
 /** The same plan with half the room, or nothing when it holds only one task already. */

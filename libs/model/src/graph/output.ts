@@ -6,6 +6,8 @@ import type { T5 } from './t5.js';
 export interface Tiles {
   size: number;
   count: number;
+  /** The most rows to score at once. */
+  rows: number;
 }
 
 const tileSize = 1024;
@@ -15,8 +17,8 @@ const tileSize = 1024;
  * the core's own cache. So the output layer works on a tile at a time.
  */
 export function tilesOf(vocabSize: number, precision: Precision): Tiles {
-  const tiled = precision === 'int8' && vocabSize > 2 * tileSize;
-  return tiled ? { size: tileSize, count: Math.ceil(vocabSize / tileSize) } : { size: vocabSize, count: 1 };
+  if (precision !== 'int8' || vocabSize <= 2 * tileSize) return { size: vocabSize, count: 1, rows: Infinity };
+  return { size: tileSize, count: Math.ceil(vocabSize / tileSize), rows: 160 };
 }
 
 /**
