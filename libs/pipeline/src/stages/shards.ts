@@ -4,7 +4,7 @@ import { widthOf } from '#search';
 const segmentsInShard = { least: 16, most: 512 };
 /** Bounds the size of a shard's pool under a very wide recipe. */
 const drawsInShard = 16_384;
-/** Parameters x hypotheses x bytes: 16 sentences under the default recipe for a billion parameters on a CPU. */
+/** Parameters x hypotheses x bytes: 16 sentences of 24 hypotheses for a billion parameters on a CPU. */
 const costOfShard = 16 * 1e9 * 24 * 100;
 const gpuSpeedUp = 32;
 
