@@ -1,6 +1,6 @@
 import { blockSizeOf, buildDrawing, buildRanking, type ChoiceOptions, type Graph } from '#model';
 import { type Ask, type Choice, drawWithCutOffs, hasCutOffs } from '#search';
-import { type Tensor, tensor } from '../runtime/session.js';
+import { column, type Tensor, tensor } from '../runtime/session.js';
 import type { Step } from './decoder.js';
 import type { Network } from './network.js';
 import { Scores } from './scores.js';
@@ -136,7 +136,7 @@ export class Chooser {
     const [tokens, logits] = [new Int32Array(from.length * k), new Float32Array(from.length * k)];
     const session = await this.network.helper(`${build.name} ${JSON.stringify(options)}`, () => build(options));
     await session.run(
-      { ...viewInputs(views, scores, this.penalties, options), view: tensor(from, [from.length, 1]), ...more.inputs },
+      { ...viewInputs(views, scores, this.penalties, options), view: column(from), ...more.inputs },
       { tokens: tensor(tokens, dims), chosenLogits: tensor(logits, dims), ...more.outputs },
       this.network.isBrief((views.length * tilesInView * tileSize) / 700),
     );

@@ -1,4 +1,4 @@
-import { type Tensor, tensor } from '../runtime/session.js';
+import { column, type Tensor, tensor } from '../runtime/session.js';
 import type { Step } from './decoder.js';
 import type { Network } from './network.js';
 
@@ -38,7 +38,6 @@ export class Scores {
   static async of(network: Network, step: Step, first: number, rows: number, tempered: Tempered[]): Promise<Scores> {
     const scores = new Scores(network, step, first, rows, tempered);
     const { size, count } = network.tiles;
-    const column = (values: Float32Array) => tensor(values, [values.length, 1]);
     const row = tensor(new Int32Array(rows).map((_, i) => first + i));
     const inputs: Record<string, Tensor> = { decoded: step.decoded, row };
     const outputs: Record<string, Tensor> = { summary: column(scores.summary) };
@@ -49,6 +48,7 @@ export class Scores {
       inputs.coldness = column(new Float32Array(tempered.map(({ temperature }) => 1 / temperature)));
     }
     const { vocabSize, dModel } = network.config;
+    // Reading the weights costs about as much as 32 rows, and the passes over the logits as a model 600 wider.
     await network.output.run(inputs, outputs, network.isBrief(((rows + 32) * vocabSize * (dModel + 600)) / 3e5));
     scores.normalise();
     return scores;

@@ -1,6 +1,6 @@
 import type { ChoiceOptions } from '#model';
 import type { Ask, Prefix, Recipe, Seen } from '#search';
-import { type Tensor, tensor } from '../runtime/session.js';
+import { column, type Tensor, tensor } from '../runtime/session.js';
 import type { Scores, Tempered } from './scores.js';
 
 export type Penalties = Pick<Recipe, 'repetitionPenalty' | 'minNewTokens'> & { endToken: number };
@@ -53,13 +53,11 @@ export function viewInputs(
     for (let i = 0; i < tilesInView; i++) lines[view * tilesInView + i] = scores.line(row, tiles ? tiles[i] : i);
   });
   const inputs: Record<string, Tensor> = { logits: scores.logits, line: tensor(lines) };
-  if (tempered) inputs.coldness = column(views.map(({ temperature }) => 1 / temperature));
+  if (tempered) inputs.coldness = column(new Float32Array(views.map(({ temperature }) => 1 / temperature)));
   if (!penalised) return inputs;
-  const shift = column(views.map(({ row, onLogits }) => (onLogits ? 0 : -scores.normaliser(row))));
+  const shift = column(new Float32Array(views.map(({ row, onLogits }) => (onLogits ? 0 : -scores.normaliser(row)))));
   return { ...inputs, shift, ...penaltyInputs(views, penalties) };
 }
-
-const column = (values: number[]) => tensor(new Float32Array(values), [values.length, 1]);
 
 /** Each view's line has the end token, banned while it is too early, then the tokens seen, padded with the last. */
 function penaltyInputs(

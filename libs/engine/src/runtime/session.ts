@@ -22,6 +22,8 @@ export function tensor(data: HostArray, dims = [data.length]): Tensor {
   };
 }
 
+export const column = (data: HostArray): Tensor => tensor(data, [data.length, 1]);
+
 /** A loaded graph. Runs happen off the event loop, and several may overlap. */
 export class Session {
   private constructor(readonly pointer: Pointer) {}
