@@ -1,10 +1,18 @@
-// Each lib may import only those after it.
-const libs = 'karum queue pipeline labels engine model job search mbr metrics text corpus child store errors'.split(
-  ' ',
-);
+// A lib may import only those on the floors below its own.
+const floors = [
+  ['karum'],
+  ['queue'],
+  ['translation', 'review', 'service'],
+  ['engine', 'jobs', 'labels'],
+  ['network', 'schemas'],
+  ['checkpoint', 'corpus', 'mbr'],
+  ['onnx', 'search', 'metrics', 'text', 'store', 'child'],
+];
+const computing = ['metrics', 'mbr', 'search', 'text'];
 
 const throughIndex = { regex: '(^|/)(libs/|\\.\\./\\w+/src/)', message: 'Enter a lib through its #name.' };
-const noNest = { regex: '^@nestjs/', message: 'Nest stays in apps/ and libs/queue.' };
+const noNest = { regex: '^@nestjs/', message: 'Nest stays in apps/, libs/service and libs/queue.' };
+const noFiles = { regex: '^(node:fs|#store$)', message: 'This lib only computes.' };
 const noEngine = { regex: '^#(engine|karum)$', message: 'This code is handed a generator and never loads the engine.' };
 const restrict = (files, ...patterns) => ({
   files: [files],
@@ -24,15 +32,21 @@ export default {
     'vitest/require-mock-type-parameters': 'off',
   },
   overrides: [
-    ...libs.map((lib, i) =>
-      restrict(
-        `libs/${lib}/**`,
-        { regex: `^#(${libs.slice(0, i + 1).join('|')})$`, message: 'Imports run down the list of libs.' },
-        throughIndex,
-        ...(lib === 'queue' ? [] : [noNest]),
-        ...(lib === 'queue' || lib === 'pipeline' ? [noEngine] : []),
-      ),
-    ),
+    ...floors.flatMap((libs, floor) => {
+      const notBelow = floors.slice(0, floor + 1).flat();
+      return libs.map((lib) =>
+        restrict(
+          `libs/${lib}/**`,
+          { regex: `^#(${notBelow.join('|')})$`, message: 'A lib imports only from the floors below it.' },
+          throughIndex,
+          ...(['queue', 'service'].includes(lib) ? [] : [noNest]),
+          ...(['queue', 'translation', 'review'].includes(lib) ? [noEngine] : []),
+          ...(computing.includes(lib) ? [noFiles] : []),
+        ),
+      );
+    }),
+    // A test may drive its lib through those above it.
+    restrict('libs/**/*.test.ts', throughIndex),
     restrict('apps/**', { ...throughIndex, regex: '(^|/)libs/' }),
     restrict('apps/reducer/**', { ...throughIndex, regex: '(^|/)libs/' }, noEngine),
   ],

@@ -4,8 +4,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
-import { type Generator, jobOptionsSchema } from '#job';
-import { correctSegment, resolveSettings, runJob, submitJob } from '#pipeline';
+import { type Generator, jobOptionsSchema } from '#schemas';
+import { correctSegment } from '#review';
+import { resolveSettings, runJob, submitJob } from '#translation';
 import { openStore } from '#store';
 import { ServiceProcess } from './cluster/process.js';
 

@@ -1,5 +1,6 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { elementsOf, narrow } from '#model';
+import { elementsOf } from '#checkpoint';
+import { narrow } from '#network';
 
 export type StoredType = 'F32' | 'F16' | 'BF16';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readConfig, seededCheckpoint, type T5Config } from '#model';
-import { writeSafetensors, type LazyTensor, type StoredType } from './safetensors-writer.js';
+import { readConfig, seededCheckpoint, type T5Config } from '#checkpoint';
+import { type LazyTensor, type StoredType, writeSafetensors } from './safetensors-writer.js';
 
 export interface SeededCheckpoint {
   /** The keys of config.json that differ from a ByT5's. */

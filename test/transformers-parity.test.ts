@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openGenerator } from '#engine';
-import { pinModel } from '#model';
-import { recipeSchema } from '#search';
+import { pinModel } from '#checkpoint';
+import { recipeSchema } from '#schemas';
 import { tinyAdapter, tinyAdapterNames } from './support/adapters.js';
 import { tinyCheckpoint, tinyNames } from './support/checkpoints.js';
 import { alongTargets, expectRecordedLogProbs } from './support/parity.js';

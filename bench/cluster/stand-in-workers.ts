@@ -1,8 +1,8 @@
 // Real workers in which a STAND-IN replaces the model: `stand-in-workers.js WORKERS SECONDS_A_SHARD DRAWS`.
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import type { GenerateRequest, Generator, Outcome } from '#job';
-import { createService, type Log } from '../../apps/service/src/index.js';
+import type { GenerateRequest, Generator, Outcome } from '#schemas';
+import { createService, type Log } from '#service';
 import { servedModels, serveModels } from '../../apps/worker/src/serve.js';
 
 const [workers, seconds, drawCount] = process.argv.slice(2).map(Number);

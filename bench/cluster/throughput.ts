@@ -1,6 +1,6 @@
 // One worker against the local run, with a real model. Both are timed as a user would: the whole `karum translate`.
 import { parseArgs } from 'node:util';
-import { findManifest } from '#model';
+import { findManifest } from '#checkpoint';
 import { cacheFolder } from '#store';
 import { Cluster } from './cluster.js';
 

@@ -1,8 +1,8 @@
 import { mock } from 'node:test';
-import { openGenerator } from '#engine';
-import { convertModel, encodeGraph, Graph, pinModel } from '#model';
-import { Decoder } from '../../libs/engine/src/decode/decoder.js';
-import { Session, tensor } from '../../libs/engine/src/runtime/session.js';
+import { Decoder, openGenerator } from '#engine';
+import { convertModel } from '#network';
+import { encodeGraph, Graph, Session, tensor } from '#onnx';
+import { pinModel } from '#checkpoint';
 import { type Contender, threads } from './context.js';
 import type { Workload } from './translation.js';
 

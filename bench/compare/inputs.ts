@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { collect, openPairs, openRows } from '#corpus';
-import { seededValues } from '#model';
+import { seededValues } from '#checkpoint';
 import { makeWhole } from '#store';
 import { byt5Shapes, writeSeededCheckpoint } from '../seeded-checkpoint.js';
 import { flags, Skipped, workPath } from './context.js';

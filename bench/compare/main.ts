@@ -1,5 +1,5 @@
 // `npm run bench -- [CASE ...] [flags]`: Karum and its peers, in turn on the same cores. See docs/performance.md.
-import { builtInRecipes } from '#search';
+import { builtInRecipes } from '#schemas';
 import { type Contender, flags, type Measure, printRow, runCases } from './context.js';
 import { floorOf } from './floor.js';
 import { news, sentences, spread } from './inputs.js';

@@ -1,7 +1,7 @@
 // `npm run bench:quality -- [TABLE ...] --data DIR --akkadian-model DIR`: the scores in docs/recipes.md.
 import { readFileSync } from 'node:fs';
 import { collect, openRows } from '#corpus';
-import { evaluate } from '#metrics';
+import { score as evaluate } from '#karum';
 import { presets } from '#text';
 import { akkadianModel, flags, printRow, runCases, workPath, writeRows } from './context.js';
 import { dataPath, type Example, news, sentences, spread } from './inputs.js';

@@ -1,4 +1,4 @@
-import { evaluate } from '#metrics';
+import { score as evaluate } from '#karum';
 import { type Contender, flags, type Measure, workPath, writeRows } from './context.js';
 import { germanPools, sentences, spread, tablets, thinned } from './inputs.js';
 import { karum } from './karum.js';

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { evaluate } from '#metrics';
-import { builtInRecipes, type Recipe, recipeSchema, widthOf } from '#search';
+import { score as evaluate } from '#karum';
+import { builtInRecipes, type Recipe, recipeSchema } from '#schemas';
+import { widthOf } from '#search';
 import { akkadianModel, type Contender, flags, type Measure, threads, workPath, writeRows } from './context.js';
 import { type Example, randomSources, sentences, shapedModel, spread } from './inputs.js';
 import { karum } from './karum.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { jobStatus } from '#pipeline';
+import { jobStatus } from '#jobs';
 import { fileOf, lines } from '../support/jobs.js';
 import { startKarum } from '../support/karum.js';
 import { freePort } from '../support/servers.js';

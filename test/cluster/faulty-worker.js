@@ -1,6 +1,6 @@
 // A real worker whose model's process is faulty-model.js.
 import { IsolatedEngine } from '#engine';
-import { createService } from '../../dist/apps/service/src/index.js';
+import { createService } from '#service';
 import { servedModels, serveModels } from '../../dist/apps/worker/src/serve.js';
 
 const service = createService('worker');

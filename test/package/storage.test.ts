@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { cancelJob, correctSegment, getJob } from '#pipeline';
+import { cancelJob, getJob } from '#jobs';
+import { correctSegment } from '#review';
 import { scratchFolder, tinyCheckpoint } from '../support/checkpoints.js';
 import { freshStore, largeModel, run, submit } from '../support/jobs.js';
 import { startKarum } from '../support/karum.js';

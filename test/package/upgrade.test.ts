@@ -1,8 +1,9 @@
 // Stores as each release wrote them. `node test/record/store.js VERSION` adds one.
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { rowsQuerySchema } from '#job';
-import { jobStatus, readPage, reselectJob } from '#pipeline';
+import { rowsQuerySchema } from '#schemas';
+import { jobStatus, reselectJob } from '#jobs';
+import { readPage } from '#review';
 import { freshStore, rowsOf, run } from '../support/jobs.js';
 import { startKarum } from '../support/karum.js';
 import { StandIn } from '../support/stand-in.js';

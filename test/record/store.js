@@ -8,7 +8,7 @@ const [name] = process.argv.slice(2);
 if (!name) throw new Error('Name the fixture: node test/record/store.js VERSION');
 const vite = await createViteServer({ configFile: 'vitest.config.ts', server: { middlewareMode: true, ws: false } });
 const { rowsOf, run, submit } = await vite.ssrLoadModule('/test/support/jobs.ts');
-const { correctSegment } = await vite.ssrLoadModule('#pipeline');
+const { correctSegment } = await vite.ssrLoadModule('#review');
 const { openStore } = await vite.ssrLoadModule('#store');
 
 const folder = mkdtempSync(join(tmpdir(), 'karum-record-'));

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { elementsOf, openCheckpoint, seededValues, tensorShapes } from '#model';
-import { writeSafetensors, type LazyTensor } from '../../bench/safetensors-writer.js';
+import { elementsOf, openCheckpoint, seededValues, tensorShapes } from '#checkpoint';
+import { type LazyTensor, writeSafetensors } from '../../bench/safetensors-writer.js';
 import { scratchFolder, tinyCheckpoint, type TinyName } from './checkpoints.js';
 
 interface Case {

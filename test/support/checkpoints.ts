@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import protobuf from 'protobufjs/minimal.js';
 import { afterAll } from 'vitest';
-import { writeSeededCheckpoint, type SeededCheckpoint } from '../../bench/seeded-checkpoint.js';
+import { type SeededCheckpoint, writeSeededCheckpoint } from '../../bench/seeded-checkpoint.js';
 import { makeTalkative } from './talkative-weights.js';
 
 const tiny = { d_model: 32, d_kv: 8, d_ff: 64, num_heads: 4, num_layers: 2, num_decoder_layers: 2 };

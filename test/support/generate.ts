@@ -1,4 +1,4 @@
-import { recipeSchema } from '#search';
+import { recipeSchema } from '#schemas';
 import { cpu } from '../../libs/engine/src/devices/cpu.js';
 import { openOn } from '../../libs/engine/src/open.js';
 

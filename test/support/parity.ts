@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import type { PinnedModel, Precision } from '#job';
-import { convertModel } from '#model';
+import type { PinnedModel, Precision } from '#checkpoint';
+import { convertModel } from '#network';
 import { openNetwork } from '../../libs/engine/src/decode/open-network.js';
 import { rankAlong } from '../../libs/engine/src/decode/probe.js';
 import { cpu } from '../../libs/engine/src/devices/cpu.js';

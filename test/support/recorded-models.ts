@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { RecipeInput } from '#search';
+import type { RecipeInput } from '#schemas';
 import type { TinyAdapterName } from './adapters.js';
 import type { TinyName } from './checkpoints.js';
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Draw, GenerateRequest, Generator, Outcome, PinnedModel } from '#job';
+import type { Draw, GenerateRequest, Generator, Outcome } from '#schemas';
+import type { PinnedModel } from '#checkpoint';
 
 export const standInModel = (name = 'stand-in', parameters = 1e6): PinnedModel => ({
   name,

@@ -1,4 +1,4 @@
-import { seededValues, type T5Config } from '#model';
+import { seededValues, type T5Config } from '#checkpoint';
 
 // Random weights write unprintable bytes for ever. So three dimensions of the decoder's residual stream get a job:
 /** Never changes, and so acts as an output bias: for printable bytes, and most of all for the end token. */

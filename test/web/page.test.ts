@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { cancelJob } from '#pipeline';
+import { cancelJob } from '#jobs';
 import { freshEnv, startServer } from '../api/server.js';
 import { fileOf, lines, run, submit, translated } from '../support/jobs.js';
 import { startKarum } from '../support/karum.js';

@@ -1,8 +1,8 @@
 import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { messageOf } from '#errors';
-import { type Fault, serverLimits } from '#job';
-import type { Log } from '../../service/src/index.js';
+import { type Fault, serverLimits } from '#schemas';
+import type { Log } from '#service';
 import { redact } from './access/redact.js';
 
 /** By name, since an error from a helper process has lost its class. */

@@ -1,9 +1,9 @@
 import type { ArgumentMetadata, DynamicModule } from '@nestjs/common';
 import type { ZodType } from 'zod';
 import { InputError, parseInput } from '#errors';
-import { listServedManifests } from '#model';
-import { sweepUploads } from '#pipeline';
-import { createApp, createService, listen, type RunningService, type Service } from '../../service/src/index.js';
+import { listServedManifests } from '#checkpoint';
+import { sweepUploads } from '#jobs';
+import { createApp, createService, listen, type RunningService, type Service } from '#service';
 import { guard } from './access/guard.js';
 import { SessionController } from './access/session.controller.js';
 import { Dispatch } from './dispatch.js';

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
-import { type ModelList, modelListSchema } from '#job';
-import { listServedManifests } from '#model';
+import { type ModelList, modelListSchema } from '#schemas';
+import { listServedManifests } from '#checkpoint';
 import { Dispatch } from './dispatch.js';
 import { Gives } from './openapi.js';
 

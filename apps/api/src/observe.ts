@@ -1,6 +1,6 @@
 import type { RequestHandler } from 'express';
 import { Histogram } from 'prom-client';
-import type { Service } from '../../service/src/index.js';
+import type { Service } from '#service';
 
 /** Times every request, and logs those that change something. Only a route's pattern is kept, never a user's text. */
 export function observe({ log, registry }: Service): RequestHandler {

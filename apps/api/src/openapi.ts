@@ -2,7 +2,7 @@ import { applyDecorators, HttpCode, type INestApplication } from '@nestjs/common
 import { ApiOperation, ApiProduces, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import type { ZodType } from 'zod';
 import { formats } from '#corpus';
-import { faultSchema } from '#job';
+import { faultSchema } from '#schemas';
 
 /** Describes a route and its answer. The first status is the one that it sends unless it says otherwise. */
 export function Gives(summary: string, standardSchema: ZodType, usual = 200, ...others: number[]) {

@@ -1,7 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { formatNames } from '#corpus';
-import { recipeNames, type ServerInfo, serverInfoSchema } from '#job';
-import { defaultRecipe } from '#search';
+import { defaultRecipe, recipeNames, type ServerInfo, serverInfoSchema } from '#schemas';
 import { presetNames } from '#text';
 import { Dispatch } from './dispatch.js';
 import { Gives } from './openapi.js';

@@ -1,9 +1,10 @@
 import { InputError } from '#errors';
-import { type Precision, serverLimits } from '#job';
+import type { Precision } from '#checkpoint';
+import { serverLimits } from '#schemas';
 import type { EngineChoice } from '#karum';
-import type { Limits } from '#pipeline';
+import type { Limits } from '#translation';
 import { openStore, type Store } from '#store';
-import type { Address } from '../../service/src/index.js';
+import type { Address } from '#service';
 import { isLoopback } from './access/origin.js';
 import { readInputPrefixes } from './jobs/objects.js';
 

@@ -1,6 +1,6 @@
 import { checkOutput } from '#corpus';
 import { parseInput } from '#errors';
-import { listQuerySchema, resultsQuerySchema } from '#job';
+import { listQuerySchema, resultsQuerySchema } from '#schemas';
 import { openJobs, progressOf, type ServedStatus } from '#karum';
 import { printable, table } from './table.js';
 import { paceOf } from './translate/progress-bar.js';

@@ -1,4 +1,4 @@
-import type { Evaluation } from '#metrics';
+import type { Score } from '#karum';
 import { table } from './table.js';
 
 const metrics = [
@@ -10,12 +10,12 @@ const metrics = [
 const fixed = (value: number) => value.toFixed(2);
 const signed = (value: number) => `${value > 0 ? '+' : ''}${fixed(value)}`;
 
-function rowTable(rows: NonNullable<Evaluation['rows']>): string {
+function rowTable(rows: NonNullable<Score['rows']>): string {
   const cells = rows.map((row) => [row.id, ...metrics.map(([metric]) => fixed(row[metric]))]);
   return table([['Id', ...metrics.map(([, label]) => label)], ...cells]);
 }
 
-function corpusTable({ baseline, interval, ...scores }: Evaluation): string {
+function corpusTable({ baseline, interval, ...scores }: Score): string {
   const header = ['', 'Output', '95% interval', ...(baseline ? ['Baseline', 'Difference', '95% interval', 'p'] : [])];
   const cells = metrics.map(([metric, label]) => {
     const own = [label, fixed(scores[metric]), interval[metric].map(fixed).join(' to ')];
@@ -28,7 +28,7 @@ function corpusTable({ baseline, interval, ...scores }: Evaluation): string {
 }
 
 /** An evaluation for a person to read. */
-export function scoreReport(evaluation: Evaluation): string {
+export function scoreReport(evaluation: Score): string {
   const { rows, signature } = evaluation;
   return [...(rows ? [rowTable(rows)] : []), corpusTable(evaluation), signature].join('\n\n');
 }

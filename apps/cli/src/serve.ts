@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError, parseInput } from '#errors';
-import { precisions } from '#job';
+import { precisions } from '#checkpoint';
 import { engineChoiceSchema } from '#karum';
 
 const flagsSchema = engineChoiceSchema.extend({

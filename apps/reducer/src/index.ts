@@ -1,7 +1,7 @@
 import { Child } from '#child';
 import { QueueModule, reduceQueue, type Work } from '#queue';
 import { openStore } from '#store';
-import { type Address, createApp, createService, listen, type RunningService } from '../../service/src/index.js';
+import { type Address, createApp, createService, listen, type RunningService } from '#service';
 import type { StageMethods } from './stages.js';
 
 /** Plans, reduces and assembles. The stages run in a child, so that locks and probes are served however long one computes. */

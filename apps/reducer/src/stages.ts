@@ -1,7 +1,7 @@
 // The program of the reducer's child.
 import { answerParent, type Call } from '#child';
-import type { Task } from '#job';
-import { runTask } from '#pipeline';
+import type { Task } from '#schemas';
+import { runTask } from '#translation';
 import { openStore } from '#store';
 
 const store = openStore();

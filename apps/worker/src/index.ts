@@ -1,5 +1,5 @@
 import { IsolatedEngine } from '#engine';
-import { type Address, createService, type RunningService } from '../../service/src/index.js';
+import { type Address, createService, type RunningService } from '#service';
 import { type Models, servedModels, serveModels } from './serve.js';
 
 export interface WorkerOptions extends Address {

@@ -1,11 +1,11 @@
 import { Counter } from 'prom-client';
 import { InputError } from '#errors';
-import type { Generator } from '#job';
-import { findServedManifest, listServedManifests } from '#model';
-import { LoadedModel, type OpenGenerator, runTask } from '#pipeline';
+import type { Generator } from '#schemas';
+import { findServedManifest, listServedManifests } from '#checkpoint';
+import { LoadedModel, type OpenGenerator, runTask } from '#translation';
 import { generateQueue, QueueModule, type Work } from '#queue';
 import { openStore } from '#store';
-import { type Address, createApp, listen, type RunningService, type Service } from '../../service/src/index.js';
+import { type Address, createApp, listen, type RunningService, type Service } from '#service';
 
 export interface Models {
   open: OpenGenerator;

@@ -1,5 +1,4 @@
-import { InputError, messageOf } from '#errors';
-import { StoreError } from '#store';
+import { InputError, messageOf, StoreError } from '#errors';
 
 /** What goes with a call besides its argument. */
 export interface Call {

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { select } from '#mbr';
-import { pinModel } from '#model';
-import { builtInRecipes } from '#search';
+import { pinModel } from '#checkpoint';
+import { builtInRecipes } from '#schemas';
 import { writeSeededCheckpoint } from '../../../bench/seeded-checkpoint.js';
 import { scratchFolder, tinyCheckpoint } from '../../../test/support/checkpoints.js';
 import { generate, sources, withGenerator } from '../../../test/support/generate.js';

@@ -1,5 +1,5 @@
-import type { GenerateRequest, Generator, Outcome } from '#job';
-import { maxSourceTokens, type T5Config, type Tokenizer } from '#model';
+import type { GenerateRequest, Generator, Outcome } from '#schemas';
+import { maxSourceTokens, type T5Config, type Tokenizer } from '#checkpoint';
 import type { Task } from './schedule/batch.js';
 import type { Lanes, Queue } from './schedule/lanes.js';
 import { planBatch, shelve } from './schedule/layout.js';

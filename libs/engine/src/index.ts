@@ -1,6 +1,7 @@
+export { Decoder } from './decode/decoder.js';
 export { findDevices, resolveDevice } from './devices/choose.js';
 export { installCuda } from './devices/cuda.js';
 export { deviceKinds } from './devices/device.js';
 export { selfTest } from './devices/self-test.js';
-export { openGenerator } from './open.js';
 export { IsolatedEngine } from './isolated/isolated.js';
+export { openGenerator } from './open.js';

@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { parseInput } from '#errors';
-import type { Generator, PinnedModel, Precision } from '#job';
-import { type ConvertedModel, convertModel, dataTypes, loadTokenizer } from '#model';
+import type { Generator } from '#schemas';
+import { loadTokenizer, type PinnedModel, type Precision } from '#checkpoint';
+import { type ConvertedModel, convertModel } from '#network';
+import { dataTypes } from '#onnx';
 import type { Network } from './decode/network.js';
 import { openNetwork } from './decode/open-network.js';
 import { findDevices } from './devices/choose.js';

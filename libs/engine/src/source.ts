@@ -1,7 +1,8 @@
-import type { Draw, GenerateRequest, Outcome } from '#job';
+import type { Draw, GenerateRequest, Outcome } from '#schemas';
 import { select } from '#mbr';
-import type { T5Config, Tokenizer } from '#model';
-import { divide, endOfRound, type Hypothesis, nameOf, newTokenLimit, type Piece, Prefix, startSearch } from '#search';
+import type { T5Config, Tokenizer } from '#checkpoint';
+import { divide, endOfRound, type Hypothesis, nameOf, newTokenLimit, type Piece, Prefix } from '#search';
+import { startSearch } from '#search';
 import { isLooping } from '#text';
 import type { Task } from './schedule/batch.js';
 

@@ -8,6 +8,11 @@ export class LimitError extends InputError {
   override name = 'LimitError';
 }
 
+/** The store could not be reached or written. The work is not at fault, and may be tried again. */
+export class StoreError extends Error {
+  override name = 'StoreError';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

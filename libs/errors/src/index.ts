@@ -1,2 +1,2 @@
-export { codeOf, InputError, LimitError, messageOf } from './errors.js';
+export { codeOf, InputError, LimitError, messageOf, StoreError } from './errors.js';
 export { parseInput } from './parse.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { OpenGenerator } from '#pipeline';
+import type { OpenGenerator } from '#translation';
 
 export const engineChoiceSchema = z.object({
   device: z.enum(['auto', 'cpu', 'cuda', 'webgpu']).default('auto'),

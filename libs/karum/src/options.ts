@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Input } from '#corpus';
 import { codeOf, InputError, messageOf, parseInput } from '#errors';
-import { type JobOptions, type JobOptionsInput, jobOptionsSchema, recipeNames } from '#job';
-import { type RecipeInput, recipeSchema } from '#search';
+import { type JobOptions, type JobOptionsInput, jobOptionsSchema, type RecipeInput, recipeNames } from '#schemas';
+import { recipeSchema } from '#schemas';
 import { engineChoiceSchema } from './engine.js';
 import type { JobsOptions, Started } from './jobs/jobs.js';
 

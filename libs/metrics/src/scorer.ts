@@ -1,12 +1,5 @@
-import {
-  type ByMetric,
-  byMetric,
-  CorpusStatistics,
-  type Interval,
-  intervalOf,
-  pValueOf,
-  RESAMPLES,
-} from './bootstrap.js';
+import { byMetric, type ByMetric, CorpusStatistics, type Interval, intervalOf, pValueOf } from './bootstrap.js';
+import { RESAMPLES } from './bootstrap.js';
 import { type Scores, Statistics } from './statistics.js';
 import type { TokenizerName } from './tokenizers.js';
 

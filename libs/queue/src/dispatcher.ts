@@ -1,7 +1,7 @@
 import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/common';
 import type { Queue } from 'bullmq';
 import { Counter, Gauge } from 'prom-client';
-import { sweepDeleted } from '#pipeline';
+import { sweepDeleted } from '#jobs';
 import { pause } from './pause.js';
 import { generateQueue, type QueueDepth, Queues, reduceQueue } from './queues.js';
 import { dispatchJob, reconcile } from './reconcile.js';

@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import { Counter, Gauge, Histogram } from 'prom-client';
-import { InputError, messageOf } from '#errors';
-import { type Task, taskSchema } from '#job';
-import { failJob, nextTask, type TaskContext } from '#pipeline';
-import { StoreError } from '#store';
+import { InputError, messageOf, StoreError } from '#errors';
+import { type Task, taskSchema } from '#schemas';
+import { failJob } from '#jobs';
+import { nextTask, type TaskContext } from '#translation';
 import type { Delivery } from './intake.js';
 import { pause } from './pause.js';
 import { attempts, type Queues, reduceQueue, tasksInQueue } from './queues.js';

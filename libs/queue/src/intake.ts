@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createRedisBackend, type Job as Message, Worker } from 'bullmq';
-import type { Task } from '#job';
+import type { Task } from '#schemas';
 import type { Queues } from './queues.js';
 
 export type Delivery = Message<Task> & { token: string };

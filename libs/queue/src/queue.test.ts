@@ -1,8 +1,9 @@
 import { pino } from 'pino';
 import { Registry } from 'prom-client';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { cancelJob, jobStatus, runTask } from '#pipeline';
-import { StoreError } from '#store';
+import { cancelJob, jobStatus } from '#jobs';
+import { runTask } from '#translation';
+import { StoreError } from '#errors';
 import { freshStore, lines, submit } from '../../../test/support/jobs.js';
 import { lacks, startRedis } from '../../../test/support/servers.js';
 import { Dispatcher } from './dispatcher.js';

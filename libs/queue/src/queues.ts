@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import { type Job, type Task, taskId } from '#job';
+import { type Job, type Task, taskId } from '#schemas';
 import { redisUrl } from './settings.js';
 
 // Autoscalers watch keys such as `karum:generate-NAME:prioritized`, so these names are part of the interface.

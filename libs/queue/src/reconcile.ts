@@ -1,10 +1,11 @@
 // The store says what is to be done and Redis only hands it out, so whatever Redis lacks can be put back.
 import { Readable } from 'node:stream';
 import type { Queue } from 'bullmq';
-import { messageOf } from '#errors';
-import { type Job, type Task, taskId } from '#job';
-import { activeJobs, failJob, getJob, readyTasks, UnknownJobError } from '#pipeline';
-import { type Store, StoreError } from '#store';
+import { messageOf, StoreError } from '#errors';
+import { type Job, type Task, taskId } from '#schemas';
+import { activeJobs, failJob, getJob, UnknownJobError } from '#jobs';
+import { readyTasks } from '#translation';
+import type { Store } from '#store';
 import { type Queues, rankOf, tasksInQueue } from './queues.js';
 
 interface Queued {

@@ -1,5 +1,5 @@
 import type { Prefix } from './prefix.js';
-import type { BeamOptions } from './recipe.js';
+import type { BeamOptions } from './options.js';
 import { type Ask, type Choice, ending, type Hypothesis, type Rules, type Search } from './search.js';
 
 interface Beam {

@@ -1,4 +1,4 @@
-import type { SampleOptions } from './recipe.js';
+import type { SampleOptions } from './options.js';
 import type { Choice } from './search.js';
 
 export function hasCutOffs({ topK, topP = 1, epsilon }: SampleOptions): boolean {

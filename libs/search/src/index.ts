@@ -1,6 +1,5 @@
-export { builtInRecipes, defaultRecipe } from './built-in.js';
-export { type Recipe, type RecipeInput, recipeSchema, widthOf } from './recipe.js';
 export { drawWithCutOffs, hasCutOffs } from './cut-offs.js';
+export { type Generation, generationSchema, widthOf } from './options.js';
 export { Prefix, type Seen } from './prefix.js';
 export { randomFor } from './random.js';
 export type { Ask, Choice, Hypothesis, Search } from './search.js';

@@ -3,14 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { drawWithCutOffs } from './cut-offs.js';
 import { Prefix } from './prefix.js';
 import { randomFor } from './random.js';
-import { recipeSchema } from './recipe.js';
+import { generationSchema } from './options.js';
 import { divide, newTokenLimit, startSearch } from './start.js';
 
 const end = 1;
 
 /** Runs one search against `model`, which gives a prefix's log-probability for each token. */
 function run(search, model, rules = {}) {
-  const recipe = recipeSchema.parse({ searches: [search] });
+  const recipe = generationSchema.parse({ searches: [search] });
   const all = {
     root: new Prefix(0),
     endToken: end,
@@ -119,7 +119,7 @@ test('random numbers are spread evenly, within a stream and across streams', () 
 });
 
 test('the default length limit leaves room for a translation three times as long', () => {
-  expect(newTokenLimit(recipeSchema.parse({ searches: [{ type: 'greedy' }] }), 40)).toBeGreaterThan(120);
+  expect(newTokenLimit(generationSchema.parse({ searches: [{ type: 'greedy' }] }), 40)).toBeGreaterThan(120);
 });
 
 test.each([
@@ -129,5 +129,5 @@ test.each([
   [{ searches: [{ type: 'beam', beams: 4, keep: 5 }] }, 'keep'],
   [{ searches: Array(2).fill({ type: 'sample', count: 1000 }) }, 'at most 1024'],
 ])('a faulty recipe is refused: %j', (recipe, cause) => {
-  expect(() => recipeSchema.parse(recipe)).toThrow(cause);
+  expect(() => generationSchema.parse(recipe)).toThrow(cause);
 });

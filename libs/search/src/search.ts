@@ -1,5 +1,5 @@
 import type { Prefix } from './prefix.js';
-import type { SampleOptions } from './recipe.js';
+import type { SampleOptions } from './options.js';
 
 /** What a search wants to know of one prefix: its `k` best next tokens, or one drawn at random. */
 export type Ask =

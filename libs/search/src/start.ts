@@ -1,7 +1,7 @@
 import { BeamSearch } from './beam.js';
 import { Paths } from './paths.js';
 import { randomFor } from './random.js';
-import { type Recipe, type SearchOptions, widthOf } from './recipe.js';
+import { type Generation, type SearchOptions, widthOf } from './options.js';
 import type { Rules, Search } from './search.js';
 
 /** One of a recipe's searches, or some of its samples, from the `first` on. */
@@ -12,13 +12,13 @@ export interface Piece {
 }
 
 /** Where the round of searches that starts at `from` ends: at the next search with `unlessAgreed`. */
-export function endOfRound({ searches }: Recipe, from: number): number {
+export function endOfRound({ searches }: Generation, from: number): number {
   const next = searches.findIndex(({ unlessAgreed }, i) => i > from && unlessAgreed !== undefined);
   return next < 0 ? searches.length : next;
 }
 
 /** Deals a round's searches into sets at most `most` wide, in order. Only a beam search cannot be divided. */
-export function divide(recipe: Recipe, from: number, most: number): Piece[][] {
+export function divide(recipe: Generation, from: number, most: number): Piece[][] {
   const sets: Piece[][] = [];
   let room = 0;
   for (let search = from; search < endOfRound(recipe, from); search++) {
@@ -39,7 +39,7 @@ export function divide(recipe: Recipe, from: number, most: number): Piece[][] {
 }
 
 /** A sample's random numbers come from the seed, the source, the search and the sample's index, and nothing else. */
-export function startSearch(recipe: Recipe, piece: Piece, rules: Rules, seed: number, source: string): Search {
+export function startSearch(recipe: Generation, piece: Piece, rules: Rules, seed: number, source: string): Search {
   const options = recipe.searches[piece.search];
   switch (options.type) {
     case 'greedy':
@@ -64,6 +64,6 @@ export function nameOf(options: SearchOptions): string {
 }
 
 /** A source's limit on new tokens. It comes from that source alone, never from its neighbours. */
-export function newTokenLimit(recipe: Recipe, sourceTokens: number): number {
+export function newTokenLimit(recipe: Generation, sourceTokens: number): number {
   return recipe.maxNewTokens ?? Math.max(recipe.minNewTokens, 3 * sourceTokens + 64);
 }

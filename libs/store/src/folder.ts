@@ -1,8 +1,8 @@
 import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Readable } from 'node:stream';
-import { codeOf, InputError } from '#errors';
-import { type Body, type ObjectInfo, type Store, StoreError } from './store.js';
+import { codeOf, InputError, StoreError } from '#errors';
+import type { Body, ObjectInfo, Store } from './store.js';
 import { isDraft, writeWhole } from './write-whole.js';
 
 export class FolderStore implements Store {

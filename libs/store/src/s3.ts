@@ -12,8 +12,8 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { codeOf, messageOf } from '#errors';
-import { type Body, type ObjectInfo, type Store, StoreError } from './store.js';
+import { codeOf, messageOf, StoreError } from '#errors';
+import type { Body, ObjectInfo, Store } from './store.js';
 
 const retryToken = (count: number) => ({ getRetryCount: () => count, getRetryDelay: () => 0 });
 

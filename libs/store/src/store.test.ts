@@ -7,7 +7,9 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { lacks, startS3 } from '../../../test/support/servers.js';
-import { openObject, openStore, StoreError, writeWhole } from './index.js';
+import { openObject, openStore } from './locations.js';
+import { StoreError } from '#errors';
+import { writeWhole } from './write-whole.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'karum-store-'));
 afterAll(() => rmSync(scratch, { recursive: true }));

@@ -28,8 +28,3 @@ export interface Store {
   delete(key: string): Promise<void>;
   deleteFolder(folder: string): Promise<void>;
 }
-
-/** The store could not be reached or written. The work is not at fault, and may be tried again. */
-export class StoreError extends Error {
-  override name = 'StoreError';
-}

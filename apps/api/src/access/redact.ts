@@ -1,8 +1,9 @@
 // Where the server keeps its models and jobs is the operator's business.
 import { basename, isAbsolute } from 'node:path';
-import type { JobFile, JobStatus, PinnedModel, Settings } from '#job';
+import type { JobFile, JobStatus, Settings } from '#schemas';
+import type { PinnedModel } from '#checkpoint';
 import { cacheFolder, isS3 } from '#store';
-import { maskSecrets } from '../../../service/src/secrets.js';
+import { maskSecrets } from '#service';
 
 const isPlace = (id: string) => isAbsolute(id) || isS3(id);
 /** A job that the command line put in the same store names its model and files by their paths. */

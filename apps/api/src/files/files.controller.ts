@@ -1,8 +1,8 @@
 import { Controller, Delete, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiOperation } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { type Upload, uploadIdSchema, uploadQuerySchema, uploadSchema } from '#job';
-import { deleteUpload, overSize, saveUpload } from '#pipeline';
+import { type Upload, uploadIdSchema, uploadQuerySchema, uploadSchema } from '#schemas';
+import { deleteUpload, overSize, saveUpload } from '#jobs';
 import { Gives } from '../openapi.js';
 import { ApiSettings } from '../settings.js';
 import { fileIn } from './body.js';

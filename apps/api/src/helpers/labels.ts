@@ -1,6 +1,7 @@
-import type { Histogram, LabelsQuery } from '#job';
+import type { Histogram, LabelsQuery } from '#schemas';
 import { encodePairs, runOfJob, selectPairs } from '#labels';
-import { JobStateError, jobStatus, readSteadyRows } from '#pipeline';
+import { JobStateError, jobStatus } from '#jobs';
+import { readSteadyRows } from '#review';
 import type { Store } from '#store';
 
 async function select(store: Store, id: string, minConfidence?: number) {

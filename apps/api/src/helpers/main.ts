@@ -2,12 +2,13 @@
 import { Worker } from 'node:worker_threads';
 import { answerParent } from '#child';
 import { encodeRecords } from '#corpus';
-import { messageOf } from '#errors';
-import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#job';
-import { findServedManifest, type NamedManifest, pinModel } from '#model';
-import { checkPrompt, type ChosenModel, openResults, resolveSettings, type Submission, submitJob } from '#pipeline';
-import { previewInput, scorePool } from '#pipeline';
-import { openStore, StoreError } from '#store';
+import { messageOf, StoreError } from '#errors';
+import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#schemas';
+import { findServedManifest, type NamedManifest, pinModel } from '#checkpoint';
+import { checkPrompt, type ChosenModel, resolveSettings, type Submission, submitJob } from '#translation';
+import { openResults, scorePool } from '#review';
+import { previewInput } from '#translation';
+import { openStore } from '#store';
 import { redact } from '../access/redact.js';
 import { histogramOf, labelsOf } from './labels.js';
 

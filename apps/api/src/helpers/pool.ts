@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { Child } from '#child';
 import { InputError, LimitError, messageOf } from '#errors';
-import { type SegmentPlace, serverLimits } from '#job';
+import { type SegmentPlace, serverLimits } from '#schemas';
 import type { Download, HelperMethods, Order } from './main.js';
 
 type Helper = Child<HelperMethods>;

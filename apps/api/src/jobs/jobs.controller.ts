@@ -1,10 +1,11 @@
 import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiHeader, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type ListQuery, listQuerySchema } from '#job';
-import { type Preview, previewSchema, selectRequestSchema, type ServedStatus, servedStatusSchema } from '#job';
+import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type ListQuery } from '#schemas';
+import { listQuerySchema, type Preview, previewSchema, selectRequestSchema, type ServedStatus } from '#schemas';
+import { servedStatusSchema } from '#schemas';
 import type { Utility } from '#mbr';
-import { cancelJob, deleteJob, listJobs, openUpload, reselectJob, retryJob } from '#pipeline';
+import { cancelJob, deleteJob, listJobs, openUpload, reselectJob, retryJob } from '#jobs';
 import { Dispatch } from '../dispatch.js';
 import { HelperPool } from '../helpers/pool.js';
 import type { Order } from '../helpers/main.js';

@@ -1,9 +1,10 @@
 import { Body, Controller, Delete, Get, Param, Put, Query, Res } from '@nestjs/common';
 import type { Response } from 'express';
-import { correctionRequestSchema, type Histogram, histogramSchema, type LabelsQuery, labelsQuerySchema } from '#job';
-import { type ResultRow, rowSchema, type ScoredPool, scoredPoolSchema, type SegmentPlace } from '#job';
-import { segmentPlaceSchema } from '#job';
-import { correctSegment, getJob } from '#pipeline';
+import { correctionRequestSchema, type Histogram, histogramSchema, type LabelsQuery } from '#schemas';
+import { labelsQuerySchema, type ResultRow, rowSchema, type ScoredPool, scoredPoolSchema } from '#schemas';
+import { type SegmentPlace, segmentPlaceSchema } from '#schemas';
+import { correctSegment } from '#review';
+import { getJob } from '#jobs';
 import { HelperPool } from '../helpers/pool.js';
 import { Gives, GivesFile } from '../openapi.js';
 import { ApiSettings } from '../settings.js';

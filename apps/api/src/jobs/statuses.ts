@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { JobStatus, ServedStatus } from '#job';
-import { jobStatus } from '#pipeline';
+import type { JobStatus, ServedStatus } from '#schemas';
+import { jobStatus } from '#jobs';
 import { redactStatus } from '../access/redact.js';
 import { Dispatch } from '../dispatch.js';
 import { ApiSettings } from '../settings.js';

@@ -1,9 +1,9 @@
 // The program that runs the single-machine service's jobs. It is apart from the API, since loading a model blocks.
 import { answerParent } from '#child';
 import { generatorOpener } from '#karum';
-import { serveJobs } from '#pipeline';
+import { serveJobs } from '#translation';
 import { openStore } from '#store';
-import { createLog } from '../../../service/src/log.js';
+import { createLog } from '#service';
 import { numberOf, type RunnerMethods } from './protocol.js';
 
 const log = createLog('runner');

@@ -1,5 +1,5 @@
 import type { Call } from '#child';
-import type { JobModel } from '#job';
+import type { JobModel } from '#schemas';
 import type { EngineChoice } from '#karum';
 
 export interface RunnerMethods {

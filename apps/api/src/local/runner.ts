@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { Child } from '#child';
 import type { EngineChoice } from '#karum';
-import { activeJobs, failJob } from '#pipeline';
+import { activeJobs, failJob } from '#jobs';
 import type { Store } from '#store';
-import type { Log } from '../../../service/src/index.js';
+import type { Log } from '#service';
 import type { Dispatch } from '../dispatch.js';
 import { numberOf, type RunnerMethods } from './protocol.js';
 

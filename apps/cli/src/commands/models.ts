@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Manifest } from '#job';
+import type { Manifest } from '#checkpoint';
 import { table } from '../table.js';
 import { wholeNumber } from '../whole-number.js';
 
@@ -34,7 +34,7 @@ export function addModelsCommand(program: Command): void {
 }
 
 async function list({ json }: { json?: boolean }): Promise<void> {
-  const manifests = (await import('#model')).listManifests();
+  const manifests = (await import('#checkpoint')).listManifests();
   if (json) return console.log(JSON.stringify(manifests, null, 2));
   const rows = [
     ['NAME', 'ID', 'PRESET', 'PREFIX'],
@@ -44,9 +44,9 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 }
 
 async function pull(models: string[], flags: { adapter?: string; precision: string }): Promise<void> {
-  const [{ convertModel, findManifest, pinModel }, { precisions }, { parseInput }, { z }] = await Promise.all([
-    import('#model'),
-    import('#job'),
+  const [{ findManifest, pinModel, precisions }, { convertModel }, { parseInput }, { z }] = await Promise.all([
+    import('#checkpoint'),
+    import('#network'),
     import('#errors'),
     import('zod'),
   ]);
@@ -59,6 +59,6 @@ async function pull(models: string[], flags: { adapter?: string; precision: stri
 }
 
 async function add(name: string, id: string, flags: Omit<Manifest, 'id'>): Promise<void> {
-  const { addManifest } = await import('#model');
+  const { addManifest } = await import('#checkpoint');
   console.log(`Wrote ${await addManifest({ name, id, ...flags })}`);
 }

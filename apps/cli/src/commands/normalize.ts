@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { NormalizeOptions } from '#text';
+import type { NormalizeOptions } from '#karum';
 
 export function addNormalizeCommand(program: Command): void {
   program
@@ -18,7 +18,7 @@ export function addNormalizeCommand(program: Command): void {
     .option('--id-column <name>', 'the column of ids')
     .option('--keep-columns', "carry the input's other columns to the output")
     .action(async (input: string, flags: NormalizeOptions) => {
-      const { normalizeFile } = await import('#text');
+      const { normalizeFile } = await import('#karum');
       await normalizeFile(input, flags);
     });
 }

@@ -22,8 +22,8 @@ export function addScoreCommand(program: Command): void {
     .option('--per-row', 'also score each row')
     .option('--json', 'print JSON')
     .action(async (output: string, { reference, json, ...options }: Flags) => {
-      const { evaluate } = await import('#metrics');
-      const evaluation = await evaluate(output, { references: reference, ...options });
+      const { score } = await import('#karum');
+      const evaluation = await score(output, { references: reference, ...options });
       console.log(json ? JSON.stringify(evaluation) : scoreReport(evaluation));
     });
 }

@@ -21,7 +21,7 @@ export function addSelectCommand(program: Command): void {
     )
     .addOption(tokenizeOption())
     .action(async (pools: string, flags: Flags) => {
-      const { parseUtility, selectFile } = await import('#mbr');
+      const [{ parseUtility }, { selectFile }] = await Promise.all([import('#mbr'), import('#karum')]);
       await selectFile(pools, { ...flags, utility: parseUtility(flags.utility) });
     });
 }

@@ -1,6 +1,6 @@
 import type { RowOptions } from '#corpus';
 import { InputError, parseInput } from '#errors';
-import { jobOptionsSchema } from '#job';
+import { jobOptionsSchema } from '#schemas';
 import { inspect, type Reader } from '#labels';
 import { presets } from '#text';
 import { inspectionReport } from './report.js';
@@ -19,8 +19,8 @@ async function readerOf({ model, preset, segmentBytes }: InspectFlags): Promise<
     throw new InputError('--preset and --segment-bytes say how a model reads the file. Give --model too.');
   }
   const options = parseInput(jobOptionsSchema, { preset, segmentBytes }, 'options');
-  const { fetchTokenizer, findManifest, pinModel } = await import('#model');
-  const { resolveSettings, splitRow } = await import('#pipeline');
+  const { fetchTokenizer, findManifest, pinModel } = await import('#checkpoint');
+  const { resolveSettings, splitRow } = await import('#translation');
   const manifest = findManifest(model);
   const pinned = await pinModel(manifest);
   // Nothing is translated, so a model whose prompt is unknown will do.

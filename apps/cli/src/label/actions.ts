@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { checkOutput, writeRecords } from '#corpus';
 import { InputError, parseInput } from '#errors';
-import { jobOptionsSchema } from '#job';
+import { jobOptionsSchema } from '#schemas';
 import { checkPairOutput, countRows, type FiltersInput, inBatches, openSynthesis, readHumanPairs } from '#labels';
 import { readTexts, type RecoverOptions, recoverPairs, selectPairs, splitRows, type StagesOptions } from '#labels';
 import { type SynthesisOptions, writePairs, writeStages } from '#labels';

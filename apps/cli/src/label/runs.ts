@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { jobIdSchema } from '#job';
+import { jobIdSchema } from '#schemas';
 import { type Run, runOfFile, runOfJob } from '#labels';
 import { openStore } from '#store';
 
@@ -10,7 +10,7 @@ export async function openRun(job: string, server?: string): Promise<Run> {
     const client = new (await import('#karum')).KarumClient(server);
     return runOfJob(await client.status(job), () => client.rows(job));
   }
-  const { jobStatus, readSteadyRows } = await import('#pipeline');
+  const [{ jobStatus }, { readSteadyRows }] = await Promise.all([import('#jobs'), import('#review')]);
   const store = await openStore();
   return runOfJob(await jobStatus(store, job), await readSteadyRows(store, job));
 }

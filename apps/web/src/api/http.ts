@@ -1,4 +1,4 @@
-import type { Fault } from '#job';
+import type { Fault } from '#schemas';
 
 type Query = Record<string, string | number | boolean | undefined>;
 

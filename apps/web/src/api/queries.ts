@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { ModelList, ServedStatus, ServerInfo } from '#job';
+import type { ModelList, ServedStatus, ServerInfo } from '#schemas';
 import { call, hasStatus, jobPath, urlOf } from './http.js';
 
 /** The server's own query decides whether to ask for the token, so it is made again when any other is refused. */

@@ -2,7 +2,7 @@ import { Button, Group, Menu, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
-import type { ServedStatus, ServerInfo } from '#job';
+import type { ServedStatus, ServerInfo } from '#schemas';
 import { call, jobPath, urlOf } from '../api/http.js';
 import { isUnderWay, queries, setStatus } from '../api/queries.js';
 import { Failure } from '../shell/parts.js';

@@ -1,7 +1,7 @@
 import { Anchor, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { Link } from 'wouter';
-import type { ServerInfo } from '#job';
+import type { ServerInfo } from '#schemas';
 import { hasStatus } from '../api/http.js';
 import { useJob } from '../api/queries.js';
 import { Review } from '../review/review.js';

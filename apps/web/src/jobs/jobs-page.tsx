@@ -3,7 +3,7 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { JobList, ServerInfo } from '#job';
+import type { JobList, ServerInfo } from '#schemas';
 import { call } from '../api/http.js';
 import { isUnderWay } from '../api/queries.js';
 import { Empty, Failure, Pager, Waiting } from '../shell/parts.js';

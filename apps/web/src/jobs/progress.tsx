@@ -1,5 +1,5 @@
 import { Group, Progress, Stack, Text } from '@mantine/core';
-import type { ServedStatus } from '#job';
+import type { ServedStatus } from '#schemas';
 import { isUnderWay, useModels } from '../api/queries.js';
 import { count, countOf, Notice } from '../shell/parts.js';
 

@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Report, ServedStatus, ServerInfo } from '#job';
+import type { Report, ServedStatus, ServerInfo } from '#schemas';
 import { count, countOf, Notice, Tag, type Tone } from '../shell/parts.js';
 import { JobActions } from './actions.js';
 import { JobProgress } from './progress.js';

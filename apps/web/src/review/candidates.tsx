@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { diffArrays } from 'diff';
 import { memo, useState } from 'react';
-import type { Candidate } from '#job';
+import type { Candidate } from '#schemas';
 import { countOf, Tag } from '../shell/parts.js';
 
 const shownAtFirst = 6;

@@ -2,7 +2,7 @@ import { Button, Group, NativeSelect, Stack, Text, Title } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Histogram, LabelsQuery, ServedStatus } from '#job';
+import type { Histogram, LabelsQuery, ServedStatus } from '#schemas';
 import { call, jobPath, urlOf } from '../api/http.js';
 import { formatLabels } from '../jobs/actions.js';
 import { count, countOf, Failure, Waiting } from '../shell/parts.js';

@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text, Textarea } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { ResultRow, RowPage, ScoredPool, Segment, ServedStatus } from '#job';
+import type { ResultRow, RowPage, ScoredPool, Segment, ServedStatus } from '#schemas';
 import { call, jobPath } from '../api/http.js';
 import { queries } from '../api/queries.js';
 import { Failure, Waiting } from '../shell/parts.js';

@@ -3,7 +3,7 @@ import { Button, Group, Kbd, NativeSelect, Stack, Text, TextInput } from '@manti
 import { useDebouncedValue, useDisclosure, useHotkeys } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
-import type { ResultRow, RowPage, ServedStatus } from '#job';
+import type { ResultRow, RowPage, ServedStatus } from '#schemas';
 import { call, jobPath } from '../api/http.js';
 import { isUnderWay } from '../api/queries.js';
 import { count, countOf, Empty, Failure, Pager, Waiting } from '../shell/parts.js';

@@ -1,6 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import { useRef, useState } from 'react';
-import type { Flag, ResultRow, Segment, ServedStatus } from '#job';
+import type { Flag, ResultRow, Segment, ServedStatus } from '#schemas';
 import { count, Tag } from '../shell/parts.js';
 import { OpenSegment } from './open-segment.js';
 

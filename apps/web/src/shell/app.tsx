@@ -1,7 +1,7 @@
 import { Anchor, Button, Container, Group, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Link, Route, Switch, useLocation } from 'wouter';
-import type { ServerInfo } from '#job';
+import type { ServerInfo } from '#schemas';
 import { call, hasStatus } from '../api/http.js';
 import { useServer } from '../api/queries.js';
 import { JobPage } from '../jobs/job-page.js';

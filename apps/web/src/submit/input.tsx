@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, Stack, Text, Textarea, VisuallyHidden } from '
 import { useWindowEvent } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { JobRequestInput, Upload } from '#job';
+import type { JobRequestInput, Upload } from '#schemas';
 import { call } from '../api/http.js';
 import { countOf, Failure, Waiting } from '../shell/parts.js';
 

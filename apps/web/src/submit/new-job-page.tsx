@@ -4,7 +4,7 @@ import { useDebouncedValue, useDocumentTitle, useInputState } from '@mantine/hoo
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocation } from 'wouter';
-import type { Preview, ServedStatus, ServerInfo } from '#job';
+import type { Preview, ServedStatus, ServerInfo } from '#schemas';
 import { call } from '../api/http.js';
 import { setStatus, useModels } from '../api/queries.js';
 import { Failure, Waiting } from '../shell/parts.js';

@@ -1,5 +1,5 @@
 import { Checkbox, NativeSelect, Text } from '@mantine/core';
-import type { JobRequestInput, Preview } from '#job';
+import type { JobRequestInput, Preview } from '#schemas';
 import { Notice } from '../shell/parts.js';
 
 export type Columns = Pick<JobRequestInput, 'textColumn' | 'idColumn' | 'referenceColumn' | 'keepColumns'>;

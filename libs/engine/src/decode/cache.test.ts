@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { host } from '../runtime/memory.js';
+import { host } from '#onnx';
 import { Cache } from './cache.js';
 
 const [heads, dKv, capacity] = [3, 128, 20];

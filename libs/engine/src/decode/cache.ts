@@ -1,6 +1,4 @@
-import { type DataType, dataTypes } from '#model';
-import { Block, type Place } from '../runtime/memory.js';
-import type { Tensor } from '../runtime/session.js';
+import { Block, type DataType, dataTypes, type Place, type Tensor } from '#onnx';
 
 /** The keys and values of every decoder layer: tensors of [slots, heads, positions, head size] that stay in one place. */
 export class Cache {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { ConvertedModel } from '#model';
+import type { ConvertedModel } from '#network';
 import { type Ask, Prefix, randomFor } from '#search';
 import { writeWhole } from '#store';
-import { type Tensor, tensor } from '../runtime/session.js';
+import { tensor, type Tensor } from '#onnx';
 import type { Cache } from './cache.js';
 import { Chooser } from './choose.js';
 import { Decoder } from './decoder.js';

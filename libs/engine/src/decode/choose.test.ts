@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { convertModel, pinModel } from '#model';
+import { convertModel } from '#network';
+import { pinModel } from '#checkpoint';
 import { writeSeededCheckpoint } from '../../../../bench/seeded-checkpoint.js';
 import { scratchFolder } from '../../../../test/support/checkpoints.js';
 import { generate, sources, withGenerator } from '../../../../test/support/generate.js';

@@ -1,6 +1,6 @@
-import { blockSizeOf, buildDrawing, buildRanking, type ChoiceOptions, type Graph } from '#model';
+import { blockSizeOf, buildDrawing, buildRanking, type ChoiceOptions } from '#network';
+import { column, type Graph, tensor, type Tensor } from '#onnx';
 import { type Ask, type Choice, drawWithCutOffs, hasCutOffs } from '#search';
-import { column, type Tensor, tensor } from '../runtime/session.js';
 import type { Step } from './decoder.js';
 import type { Network } from './network.js';
 import { Scores } from './scores.js';

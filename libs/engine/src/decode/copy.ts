@@ -1,5 +1,4 @@
-import { dataTypes } from '#model';
-import { type Session, type Tensor, tensor } from '../runtime/session.js';
+import { dataTypes, type Session, tensor, type Tensor } from '#onnx';
 import type { Cache } from './cache.js';
 import type { Move } from './slots.js';
 

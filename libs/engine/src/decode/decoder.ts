@@ -1,7 +1,6 @@
-import { buildShortening } from '#model';
+import { buildShortening } from '#network';
 import type { Prefix } from '#search';
-import { Block } from '../runtime/memory.js';
-import { type Tensor, tensor } from '../runtime/session.js';
+import { Block, tensor, type Tensor } from '#onnx';
 import { Cache } from './cache.js';
 import type { Network } from './network.js';
 import { Slots } from './slots.js';

@@ -1,16 +1,8 @@
-import {
-  buildCopy,
-  type ConvertedModel,
-  type DataType,
-  encodeGraph,
-  type Graph,
-  type T5Config,
-  type Tiles,
-} from '#model';
+import { buildCopy, type ConvertedModel, type Tiles } from '#network';
+import { type DataType, encodeGraph, exactInt8Settings, type Graph, host, type Place, Session } from '#onnx';
+import type { T5Config } from '#checkpoint';
 import type { Device } from '../devices/device.js';
-import { host, type Place } from '../runtime/memory.js';
-import { exactInt8Settings } from '../runtime/saturation.js';
-import { Session, type Tensor } from '../runtime/session.js';
+import type { Tensor } from '#onnx';
 import type { Cache } from './cache.js';
 import { copyInGraph, copyOnHost } from './copy.js';
 import type { Move } from './slots.js';

@@ -1,4 +1,4 @@
-import type { ConvertedModel } from '#model';
+import type { ConvertedModel } from '#network';
 import type { Device } from '../devices/device.js';
 import { cacheScales } from './calibrate.js';
 import { Network } from './network.js';

@@ -1,4 +1,4 @@
-import { column, type Tensor, tensor } from '../runtime/session.js';
+import { column, tensor, type Tensor } from '#onnx';
 import type { Step } from './decoder.js';
 import type { Network } from './network.js';
 

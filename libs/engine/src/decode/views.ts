@@ -1,6 +1,7 @@
-import type { ChoiceOptions } from '#model';
-import type { Ask, Prefix, Recipe, Seen } from '#search';
-import { column, type Tensor, tensor } from '../runtime/session.js';
+import type { ChoiceOptions } from '#network';
+import type { Ask, Prefix, Seen } from '#search';
+import type { Recipe } from '#schemas';
+import { column, tensor, type Tensor } from '#onnx';
 import type { Scores, Tempered } from './scores.js';
 
 export type Penalties = Pick<Recipe, 'repetitionPenalty' | 'minNewTokens'> & { endToken: number };

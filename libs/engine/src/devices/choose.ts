@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '#errors';
-import type { Precision } from '#job';
+import type { Precision } from '#checkpoint';
 import { cpu } from './cpu.js';
 import { cudaDevices } from './cuda.js';
 import { type Device, type DeviceKind, deviceKinds } from './device.js';

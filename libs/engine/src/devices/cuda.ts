@@ -2,8 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '#errors';
-import { call, make, openLibrary, type Pointer, runtimeFolders } from '../runtime/c-api.js';
-import { memoryInfo } from '../runtime/memory.js';
+import { call, make, memoryInfo, openLibrary, type Pointer, runtimeFolders } from '#onnx';
 import type { Device } from './device.js';
 
 const computeCapabilityMajor = 75;

@@ -1,7 +1,6 @@
-import type { Precision } from '#job';
-import type { AttentionKernel } from '#model';
-import type { Pointer } from '../runtime/c-api.js';
-import type { Place } from '../runtime/memory.js';
+import type { Precision } from '#checkpoint';
+import type { AttentionKernel } from '#network';
+import type { Place, Pointer } from '#onnx';
 
 export const deviceKinds = ['cuda', 'webgpu', 'cpu'] as const;
 export type DeviceKind = (typeof deviceKinds)[number];

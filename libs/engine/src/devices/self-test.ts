@@ -1,5 +1,5 @@
-import type { Precision } from '#job';
-import { convertCheckpoint, seededCheckpoint, type T5Config } from '#model';
+import { type Precision, seededCheckpoint, type T5Config } from '#checkpoint';
+import { convertCheckpoint } from '#network';
 import { openNetwork } from '../decode/open-network.js';
 import { rankAlong } from '../decode/probe.js';
 import { cpu } from './cpu.js';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { call, make, openLibrary, type Pointer } from '../runtime/c-api.js';
-import { memoryInfo, placeOf } from '../runtime/memory.js';
+import { call, make, memoryInfo, openLibrary, placeOf, type Pointer } from '#onnx';
 import { cpu } from './cpu.js';
 import type { Device } from './device.js';
 

@@ -1,6 +1,6 @@
 // ONNX Runtime can crash the process that holds it, and keeps memory after a session is released.
 import { Child, type ChildOptions } from '#child';
-import type { Generator } from '#job';
+import type { Generator } from '#schemas';
 import type { AskedDevice, ModelChoice, ModelMethods } from './methods.js';
 
 /** The engine, with each model in a process of its own. */

@@ -1,5 +1,6 @@
 import type { Call } from '#child';
-import type { GenerateRequest, Generator, PinnedModel, Precision } from '#job';
+import type { GenerateRequest, Generator } from '#schemas';
+import type { PinnedModel, Precision } from '#checkpoint';
 import type { resolveDevice } from '../devices/choose.js';
 import type { openGenerator } from '../open.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { builtInRecipes, recipeSchema } from '#search';
+import { builtInRecipes, recipeSchema } from '#schemas';
 import { planBatch } from './layout.js';
 
 const t5Small = { vocabSize: 32_128, dModel: 512, dFf: 2048, heads: 8, dKv: 64, decoderLayers: 6 };

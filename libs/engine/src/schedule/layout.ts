@@ -1,5 +1,6 @@
-import type { T5Config } from '#model';
-import { endOfRound, type Recipe, widthOf } from '#search';
+import type { T5Config } from '#checkpoint';
+import { endOfRound, widthOf } from '#search';
+import type { Recipe } from '#schemas';
 import type { Layout } from '../decode/decoder.js';
 
 /** What one lane may use. */

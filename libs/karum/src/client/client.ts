@@ -1,10 +1,11 @@
 import { Readable } from 'node:stream';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { JobList, JobRequestInput, ListQuery, ModelList, ResultRow, ResultsQuery } from '#job';
-import type { RowPage, RowsQuery, ServedStatus, Upload } from '#job';
-import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace, ServerInfo } from '#job';
+import type { JobList, JobRequestInput, ListQuery, ModelList, ResultRow } from '#schemas';
+import type { ResultsQuery, RowPage, RowsQuery, ServedStatus, Upload } from '#schemas';
+import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace } from '#schemas';
+import type { ServerInfo } from '#schemas';
 import type { Utility } from '#mbr';
-import type { RowRange } from '#pipeline';
+import type { RowRange } from '#review';
 import { type Call, type ClientOptions, Connection } from './connection.js';
 
 const jobPath = (id: string, action = '') => `jobs/${encodeURIComponent(id)}${action && `/${action}`}`;

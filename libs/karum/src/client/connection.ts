@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { InputError, messageOf } from '#errors';
-import { faultSchema } from '#job';
+import { faultSchema } from '#schemas';
 
 export interface ClientOptions {
   /** Default: `KARUM_API_TOKEN`. */

@@ -1,14 +1,15 @@
 import { type OutputOptions, writeRecords } from '#corpus';
-import type { ListQuery } from '#job';
-import { cancelJob, checkPrompt, type ChosenModel, deleteJob, jobStatus, listJobs, openResults } from '#pipeline';
-import { type OutputShape, readRows, resolveSettings, retryJob, type RowRange, runJob, submitJob } from '#pipeline';
+import type { ListQuery } from '#schemas';
+import { cancelJob, deleteJob, jobStatus, listJobs, retryJob } from '#jobs';
+import { checkPrompt, type ChosenModel, resolveSettings, runJob, submitJob } from '#translation';
+import { openResults, type OutputShape, readRows, type RowRange } from '#review';
 import type { Store } from '#store';
 import { generatorOpener } from '../engine.js';
 import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
 
 async function chooseModels({ models, adapter, options }: Order): Promise<ChosenModel[]> {
   if (models.length === 0) return [];
-  const { findManifest, pinModel } = await import('#model');
+  const { findManifest, pinModel } = await import('#checkpoint');
   const manifests = models.map((name) => ({ ...findManifest(name), ...(adapter !== undefined && { adapter }) }));
   // Before any is pinned, which may mean a download.
   for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);

@@ -1,6 +1,6 @@
 // What the store and the cache hold, and freeing it. Only entries with names that Karum gives are ever removed, since
 // KARUM_CACHE and KARUM_STORE may name folders that hold other things too.
-import { deleteJob, jobUsage, type JobUsage, sweepUploads } from '#pipeline';
+import { deleteJob, jobUsage, type JobUsage, sweepUploads } from '#jobs';
 import { cacheFolder, openStore, type Store } from '#store';
 
 const cacheEntries = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flagNames } from '#job';
+import { flagNames } from '#schemas';
 import { numberAgreement } from '#mbr';
 import type { RunSegment } from './run.js';
 

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 import { openTable, type TableRecord } from '#corpus';
 import { InputError, parseInput } from '#errors';
-import { flagNames } from '#job';
+import { flagNames } from '#schemas';
 import type { Run, RunRow } from './run.js';
 
 const flags = z.array(z.enum(flagNames)).default([]);

@@ -1,8 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '#errors';
-import type { Flag, JobStatus } from '#job';
-import { builtInRecipes, recipeSchema } from '#search';
+import { builtInRecipes, type Flag, type JobStatus, recipeSchema } from '#schemas';
 import type { PresetName } from '#text';
 import type { Provenance } from '../records.js';
 

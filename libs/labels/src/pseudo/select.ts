@@ -6,8 +6,8 @@ import { HeldOut } from '../overlap/held-out.js';
 import { lettersOf } from '../overlap/letters.js';
 import type { LabelledPair } from '../records.js';
 import { tabletColumns, tabletKey, type TabletText } from '../tablets.js';
-import { type Counts, faultOf, type Filters, type FiltersInput, filtersSchema } from './filters.js';
-import { noCounts, type Reason } from './filters.js';
+import { type Counts, faultOf, type Filters, type FiltersInput, filtersSchema, noCounts } from './filters.js';
+import type { Reason } from './filters.js';
 import type { Run } from './run.js';
 
 export interface SelectPairsOptions extends FiltersInput {

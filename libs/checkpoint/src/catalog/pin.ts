@@ -1,0 +1,83 @@
+import { isAbsolute } from 'node:path';
+import { InputError } from '#errors';
+import type { PinnedModel } from './schemas.js';
+import { openCheckpoint } from '../checkpoint/checkpoint.js';
+import { readConfig } from '../checkpoint/config.js';
+import { elementsOf, tensorShapes } from '../checkpoint/layout.js';
+import { isControl, readSettings } from '../tokenizer/added-tokens.js';
+import { loadTokenizer, tokenizerInputs, usesBytes } from '../tokenizer/load.js';
+import type { Tokenizer } from '../tokenizer/tokenizer.js';
+import { adapterContents, modelContents } from './contents.js';
+import { locate } from './location.js';
+import type { NamedManifest } from './manifests.js';
+import { isOnHub, sourceOf } from './source.js';
+
+/** The most tokens that a model is given at once, with the prompt and the end token. */
+export const maxSourceTokens = 2048;
+/** About what prose takes in a language that the vocabulary knows. The engine refuses a source that takes less. */
+const bytesPerSubword = 4;
+
+/**
+ * Fixes a model's content, without downloading its weights. A Hugging Face revision that is in the cache keeps its
+ * commit, so that a run neither waits for the network nor changes by itself; `refresh` asks for the latest.
+ */
+export async function pinModel(manifest: NamedManifest, { refresh = false } = {}): Promise<PinnedModel> {
+  const { name, revision } = manifest;
+  const id = locate(manifest.id);
+  if (revision && !isOnHub(id)) throw new InputError(`${name}: only a Hugging Face id has a revision. Remove it.`);
+  const adapterId = manifest.adapter && locate(manifest.adapter);
+  // What is at hand is checked now, so that a job is refused and does not fail later on a worker.
+  if (isAbsolute(id)) {
+    openCheckpoint(id, adapterId && isAbsolute(adapterId) ? adapterId : undefined).close();
+    await loadTokenizer(id);
+  }
+
+  const source = await sourceOf(id, modelContents);
+  const digest = await source.pin({ revision, refresh });
+  const folder = await source.fetch(digest, ['config.json', 'tokenizer_config.json']);
+  const { config } = readConfig(folder);
+  const outputLayer = config.scaleOutput ? 0 : config.vocabSize * config.dModel;
+  return {
+    name,
+    id,
+    ...(isOnHub(id) && { revision: digest }),
+    digest,
+    ...(adapterId && { adapter: await pinAdapter(adapterId, refresh) }),
+    parameters: [...tensorShapes(config).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
+    maxSourceBytes: (maxSourceTokens - 1) * (usesBytes(folder) ? 1 : bytesPerSubword),
+  };
+}
+
+async function pinAdapter(id: string, refresh: boolean) {
+  const source = await sourceOf(id, adapterContents);
+  return { id, digest: await source.pin({ refresh }) };
+}
+
+/** Local folders with exactly the pinned content, downloaded if need be. */
+export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string; adapterFolder?: string }> {
+  const { id, digest, adapter } = pinned;
+  const adapterFolder = adapter && (await (await sourceOf(adapter.id, adapterContents)).fetch(adapter.digest));
+  const folder = await (await sourceOf(id, modelContents)).fetch(digest);
+  if (adapterFolder) await checkAddedTokens(folder, adapterFolder);
+  return { folder, adapterFolder };
+}
+
+/** A model's tokenizer, without downloading its weights. */
+export async function fetchTokenizer({ id, digest }: PinnedModel): Promise<Tokenizer> {
+  const source = await sourceOf(id, modelContents);
+  return loadTokenizer(await source.fetch(digest, tokenizerInputs));
+}
+
+/** The model's tokenizer is the one used, so a token that only the adapter's has would be misread without a sign. */
+async function checkAddedTokens(folder: string, adapterFolder: string): Promise<void> {
+  const added = readSettings(adapterFolder).added.filter(({ content }) => !isControl(content));
+  if (added.length === 0) return;
+  const tokenizer = await loadTokenizer(folder);
+  const missing = added.find(({ id, content }) => !tokenizer.encode(content).includes(id));
+  if (missing) {
+    throw new InputError(
+      `${adapterFolder} was trained with the token ${missing.content}, which the model's tokenizer lacks. ` +
+        `Put its tokenizer files in a copy of the model's folder, and use that.`,
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { cacheFolder, type ObjectInfo, openStore } from '#store';
+import { changedSincePinned, type Contents, digestOf, type Source } from './contents.js';
+import { download, mirror } from './download.js';
+
+export async function s3Source(place: string, contents: Contents): Promise<Source> {
+  const store = await openStore(place);
+
+  async function list(): Promise<{ objects: ObjectInfo[]; digest: string }> {
+    const found = new Map<string, ObjectInfo>();
+    for await (const object of store.list('')) if (!object.key.includes('/')) found.set(object.key, object);
+    const objects = contents.pick([...found.keys()], place).map((key) => found.get(key)!);
+    return { objects, digest: digestOf(objects.map(({ key, size, etag }) => [key, size, etag])) };
+  }
+
+  async function* bodyOf({ key, etag }: ObjectInfo): AsyncIterable<Uint8Array> {
+    yield* (await store.stream(key)) ?? [];
+    // The object may have been overwritten since it was listed.
+    if ((await store.head(key))?.etag !== etag) throw changedSincePinned(place);
+  }
+
+  async function filesAt(digest: string) {
+    const now = await list();
+    if (now.digest !== digest) throw changedSincePinned(place);
+    return now.objects.map((object) => ({
+      name: object.key,
+      saveAs: (path: string) => download(path, { label: object.key, size: object.size, body: bodyOf(object) }),
+    }));
+  }
+
+  return {
+    pin: async () => (await list()).digest,
+    fetch: (digest, only) =>
+      mirror({ place, folder: join(cacheFolder(), 's3', digest), contents, only, list: () => filesAt(digest) }),
+  };
+}

@@ -1,0 +1,92 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '#errors';
+import { readAdapterConfig } from './adapter-config.js';
+import { mergeAdapter } from './adapter.js';
+import { readConfig, type T5Config } from './config.js';
+import { adapterWeightsFile, checkAdapterFiles, checkModelFiles, checkShards, indexFile } from './files.js';
+import { indexSchema, singleFile } from './files.js';
+import { readJson } from './json-file.js';
+import { embedding, embeddingAliases, outputLayer, tensorShapes } from './layout.js';
+import { type Rows, type Tensor, TensorFile } from './safetensors.js';
+
+/**
+ * A model's weights, under Transformers' names and checked against its configuration. The embedding is always
+ * `shared.weight`. `lm_head.weight` is there only when the output layer is stored apart from it.
+ */
+export interface Checkpoint {
+  config: T5Config;
+  has(name: string): boolean;
+  shape(name: string): number[];
+  /** A new array with the tensor's values, or those of some rows, in row-major order. */
+  read(name: string, rows?: Rows): Float32Array;
+  close(): void;
+}
+
+/** An adapter is merged into each tensor as it is read. */
+export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoint {
+  const names = readdirSync(folder);
+  checkModelFiles(names, folder);
+  const { config, untied } = readConfig(folder);
+  const shards = names.includes(singleFile) ? [singleFile] : readJson(indexSchema, join(folder, indexFile));
+  checkShards(shards, names, folder);
+  const files: TensorFile[] = [];
+  const close = () => files.splice(0).forEach((file) => file.close());
+  try {
+    for (const shard of shards) files.push(new TensorFile(join(folder, shard)));
+    const tensors = neededTensors(new Map(files.flatMap((file) => [...file.tensors])), config, untied, folder);
+    if (adapterFolder) {
+      checkAdapterFiles(readdirSync(adapterFolder), adapterFolder);
+      const adapterConfig = readAdapterConfig(adapterFolder);
+      const adapter = new TensorFile(join(adapterFolder, adapterWeightsFile));
+      files.push(adapter);
+      mergeAdapter(tensors, adapter.tensors, adapterConfig, adapterFolder);
+    }
+    const get = (name: string) => {
+      const tensor = tensors.get(name);
+      if (!tensor) throw new Error(`${folder} has no tensor ${name}`);
+      return tensor;
+    };
+    return {
+      config,
+      has: (name) => tensors.has(name),
+      shape: (name) => get(name).shape,
+      read: (name, rows) => get(name).read(rows),
+      close,
+    };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+function neededTensors(stored: Map<string, Tensor>, config: T5Config, untied: boolean, folder: string) {
+  const names = [...stored.keys()];
+  if (names.some((name) => name.startsWith('encoder.')) && !names.some((name) => name.startsWith('decoder.'))) {
+    throw new InputError(`${folder} holds only an encoder, which cannot translate. Use the model with its decoder.`);
+  }
+  const shapes = tensorShapes(config);
+  if (untied || stored.has(outputLayer)) shapes.set(outputLayer, [config.vocabSize, config.dModel]);
+  // safetensors keeps one name of a tied tensor, and which one depends on the program that saved it.
+  const kept = [...embeddingAliases, ...(untied ? [] : [outputLayer])].find((alias) => stored.has(alias)) ?? embedding;
+  if (kept === outputLayer) shapes.delete(outputLayer);
+
+  const advice = 'Use the config.json that was saved with these weights.';
+  const tensors = new Map<string, Tensor>();
+  for (const [name, shape] of shapes) {
+    const tensor = stored.get(name === embedding ? kept : name);
+    if (!tensor) throw new InputError(`${folder} lacks the tensor ${name}, which config.json calls for. ${advice}`);
+    if (tensor.shape.join() !== shape.join()) {
+      throw new InputError(
+        `${folder}: ${name} is ${tensor.shape.join(' x ')}, but config.json calls for ${shape.join(' x ')}. ${advice}`,
+      );
+    }
+    tensors.set(name, tensor);
+  }
+  // Early T5 checkpoints carry a cross-attention bias that no version of the model reads.
+  const surplus = names.find(
+    (name) => name.includes('.block.') && !shapes.has(name) && !name.includes('EncDecAttention.relative'),
+  );
+  if (surplus) throw new InputError(`${folder} has the tensor ${surplus}, which config.json leaves out. ${advice}`);
+  return tensors;
+}

@@ -1,0 +1,68 @@
+// Files that wait to become jobs. A job keeps its own copy, so every upload expires, used or not.
+import { randomBytes } from 'node:crypto';
+import { InputError } from '#errors';
+import { type Upload, uploadIdSchema, uploadSchema } from '#schemas';
+import type { Store } from '#store';
+import { Slot } from './storage/slot.js';
+import { overSize } from './files.js';
+
+const lifeMilliseconds = 24 * 3600 * 1000;
+
+const folderOf = (id: string) => `uploads/${id}`;
+const slotOf = (store: Store, id: string) => new Slot(store, `${folderOf(id)}/file.json`, uploadSchema);
+const expiryOf = (id: string) => Number.parseInt(id) + lifeMilliseconds;
+
+/** A name is only a label that gives the format: it loses its folders and what would steer a terminal. */
+function labelOf(name = ''): string {
+  return (
+    name
+      .split(/[/\\]/)
+      .at(-1)!
+      .replace(/\p{Cc}/gu, '')
+      .trim()
+      .slice(-200) || 'input'
+  );
+}
+
+export async function saveUpload(
+  store: Store,
+  given: string | undefined,
+  body: AsyncIterable<Uint8Array>,
+  maxBytes: number,
+) {
+  const id = `${Date.now()}-${randomBytes(16).toString('hex')}`;
+  const upload: Upload = { id, name: labelOf(given), bytes: 0, expires: new Date(expiryOf(id)).toISOString() };
+  async function* counted() {
+    for await (const chunk of body) {
+      upload.bytes += chunk.length;
+      if (upload.bytes > maxBytes) throw overSize(upload.name, maxBytes);
+      yield chunk;
+    }
+  }
+  try {
+    await store.put(`${folderOf(id)}/content`, counted());
+    await slotOf(store, id).write(upload);
+  } catch (error) {
+    // What cannot be removed now expires later.
+    void deleteUpload(store, id).catch(() => {});
+    throw error;
+  }
+  return upload;
+}
+
+/** The upload as `#corpus` opens it. */
+export async function openUpload(store: Store, id: string) {
+  const upload = expiryOf(uploadIdSchema.parse(id)) > Date.now() ? await slotOf(store, id).find() : undefined;
+  if (!upload) throw new InputError(`There is no upload ${id}. Uploads last a day: send the file again.`);
+  return { path: `${store.location}/${folderOf(id)}/content`, name: upload.name };
+}
+
+export function deleteUpload(store: Store, id: string): Promise<void> {
+  return store.deleteFolder(folderOf(uploadIdSchema.parse(id)));
+}
+
+export async function sweepUploads(store: Store): Promise<void> {
+  // KARUM_STORE may name a folder whose `uploads` has a user's own files too.
+  const ids = (await store.names('uploads')).filter((name) => uploadIdSchema.safeParse(name).success);
+  for (const id of ids) if (expiryOf(id) <= Date.now()) await store.deleteFolder(folderOf(id));
+}

@@ -1,0 +1,35 @@
+import { type Input, keepColumns, openRows, openTranslations, type RowOptions, writeRecords } from '#corpus';
+import { InputError } from '#errors';
+import { presetNames, presets } from '#text';
+
+export interface NormalizeOptions extends RowOptions {
+  preset: string;
+  side: 'source' | 'target';
+  output?: string;
+  format?: string;
+}
+
+/** Writes `{id, text}` for each row of a file: its source normalised, or its translation tidied. */
+export async function normalizeFile(input: Input, options: NormalizeOptions): Promise<void> {
+  const name = presetNames.find((known) => known === options.preset);
+  if (!name) throw new InputError(`There is no preset "${options.preset}". Use one of: ${presetNames.join(', ')}.`);
+  const rewrite = options.side === 'source' ? presets[name].normalize : presets[name].tidy;
+  const rows = await (options.side === 'source'
+    ? openRows(input, options)
+    : openTranslations(input, { ...options, translationColumn: options.textColumn }));
+  const kept = keepColumns(['id', 'text'], options.keepColumns ? rows.otherColumns : []);
+
+  async function* records() {
+    for await (const batch of rows.batches) {
+      yield batch.map((row) =>
+        kept.add({ id: row.id, text: rewrite('text' in row ? row.text : row.translation) }, row.columns),
+      );
+    }
+  }
+  const output = { path: options.output, format: options.format, inputs: [input] };
+  try {
+    await writeRecords(records(), { ...output, columns: kept.columns, textColumn: 'text' });
+  } finally {
+    await rows.close();
+  }
+}

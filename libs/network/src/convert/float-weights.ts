@@ -1,0 +1,32 @@
+import type { Project, Wild } from '../graph/t5.js';
+import type { DataType, Value } from '#onnx';
+import { narrow } from './narrow.js';
+import { StoredWeights } from './stored-weights.js';
+
+/** Matrices and attention in one floating-point type. Norms, the residual stream and the logits stay in float32. */
+export class FloatWeights extends StoredWeights {
+  constructor(
+    readonly attentionType: 'float32' | 'float16' | 'bfloat16',
+    ...rest: ConstructorParameters<typeof StoredWeights>
+  ) {
+    super(...rest);
+  }
+
+  dense(x: Value, from: DataType, wild?: Wild): Project {
+    const { graph } = this;
+    const type = wild === 'output' ? 'float32' : this.attentionType;
+    if (wild === 'hidden' && type === 'float16') {
+      // These values and their products pass float16's largest number, so each row is scaled to 1 and back.
+      const largest = graph.op('Add', [this.largestOfRows(x), graph.literal('float32', 1e-30)]);
+      const project = this.dense(graph.op('Div', [x, largest]), from);
+      return (matrices, to) => graph.op('Mul', [project(matrices, to), largest]);
+    }
+    const input = graph.cast(x, from, type);
+    return (matrices, to) => {
+      const rows = this.rowsOf(matrices, (piece) => (type === 'float32' ? piece : narrow(piece, type)));
+      const { name, shape } = this.describe(matrices);
+      const matrix = this.store(name, type, shape, () => rows);
+      return graph.cast(graph.op('Gemm', [input, matrix], { transB: 1 }), type, to);
+    };
+  }
+}

@@ -1,0 +1,76 @@
+import { type Checkpoint, embedding, outputLayer, type T5Config } from '#checkpoint';
+import { bucketOf } from '../graph/buckets.js';
+import type { Matrix, Project, Stack, Weights, Wild } from '../graph/t5.js';
+import type { DataType, Graph, Value } from '#onnx';
+import type { WeightFile } from './weight-file.js';
+
+const valuesAtOnce = 1 << 20;
+
+/** What every precision shares: tensors go from the checkpoint to the weight file as a graph first names them. */
+export abstract class StoredWeights implements Weights {
+  abstract readonly attentionType: DataType;
+  readonly outputLayer: string;
+  protected readonly config: T5Config;
+
+  constructor(
+    protected readonly graph: Graph,
+    private readonly checkpoint: Checkpoint,
+    private readonly file: WeightFile,
+  ) {
+    this.config = checkpoint.config;
+    this.outputLayer = checkpoint.has(outputLayer) ? outputLayer : embedding;
+  }
+
+  abstract dense(x: Value, type: DataType, wild?: Wild): Project;
+
+  plain(name: string): Value {
+    return this.store(name, 'float32', this.checkpoint.shape(name), () => this.rowsOf([name], (rows) => rows));
+  }
+
+  bias(name: string, stack: Stack): Value {
+    const { config } = this;
+    const offsets = (stack === 'encoder' ? 2 : 1) * config.maxDistance + 1;
+    return this.store(name, 'float32', [config.heads, offsets], () => {
+      const byBucket = this.checkpoint.read(name);
+      const at = (head: number, i: number) =>
+        byBucket[bucketOf(i - config.maxDistance, stack, config) * config.heads + head];
+      return Array.from({ length: config.heads }, (_, head) =>
+        Float32Array.from({ length: offsets }, (_, i) => at(head, i)),
+      );
+    });
+  }
+
+  protected store(name: string, type: DataType, dims: number[], pieces: () => Iterable<ArrayBufferView>): Value {
+    return this.graph.constant(`${name}:${type}`, this.file.add(`${name}:${type}`, type, dims, pieces));
+  }
+
+  /** The largest magnitude in each row, as [rows, 1]. */
+  protected largestOfRows(x: Value): Value {
+    const { graph } = this;
+    return graph.reduce('Max', graph.op('Abs', [x]));
+  }
+
+  /** A name for some matrices laid one below the other, and their [outputs, inputs]. */
+  protected describe(matrices: Matrix[]): { name: string; shape: [number, number] } {
+    const parts = matrices.map((matrix) => this.partOf(matrix));
+    return {
+      name: parts.map(({ name, from }) => `${name}@${from}`).join('+'),
+      shape: [parts.reduce((sum, { from, to }) => sum + to - from, 0), parts[0].width],
+    };
+  }
+
+  /** The same matrices, a few whole rows at a time. */
+  protected *rowsOf<Piece>(matrices: Matrix[], change: (rows: Float32Array) => Piece): Generator<Piece> {
+    for (const { name, from, to, width } of matrices.map((matrix) => this.partOf(matrix))) {
+      const step = Math.ceil(valuesAtOnce / width);
+      for (let row = from; row < to; row += step)
+        yield change(this.checkpoint.read(name, [row, Math.min(row + step, to)]));
+    }
+  }
+
+  private partOf(matrix: Matrix) {
+    const part = typeof matrix === 'string' ? { name: matrix } : matrix;
+    const [rows, width = 1] = this.checkpoint.shape(part.name);
+    return { from: 0, to: rows, width, ...part };
+  }
+}

@@ -1,0 +1,97 @@
+import type { DataType, Value } from '#onnx';
+import type { Attend, T5 } from './t5.js';
+
+// Decoder self-attention over caches `past.N` [rows, heads, capacity, dKv]. The caller binds `present.N` to the same
+// memory, so a step appends in place and reads each row only as far as its own position.
+
+interface Layer {
+  index: number;
+  project: Parameters<Attend>[0];
+  past: Value[];
+  positions: Value;
+  bias: Value;
+}
+
+/** An attention operator of ONNX Runtime. `attend` gives the context, then the present keys and values. */
+interface Kernel {
+  /** By default, the type of the keys and values. */
+  cacheType?: DataType;
+  /** How many keys the bias covers. */
+  span(t5: T5, length: Value, past: Value): Value;
+  attend(t5: T5, layer: Layer, length: Value): Value[];
+}
+
+/** With `quantised`, the caches hold int8, in the steps that the inputs `scales.N` give for each channel. */
+const grouped = (quantised: boolean): Kernel => ({
+  cacheType: quantised ? 'int8' : undefined,
+  span: (_, length) => length,
+  attend({ graph, config: { heads, dKv } }, { index, project, past, positions, bias }, length) {
+    const none = undefined;
+    const packed = graph.reshape(project('q', 'k', 'v'), [0, 1, -1]);
+    const inputs = [packed, none, none, ...past, positions, length, none, none, none, bias];
+    const attributes = { num_heads: heads, kv_num_heads: heads, scale: { float: 1 } };
+    if (quantised) {
+      inputs.push(none, ...[0, 1].map((i) => graph.input(`scales.${2 * index + i}`, 'float32', [heads * dKv])));
+      Object.assign(attributes, { k_quant_type: 'PER_CHANNEL', v_quant_type: 'PER_CHANNEL', kv_cache_bit_width: 8 });
+    }
+    return graph.multi(3, 'com.microsoft.GroupQueryAttention', inputs, attributes);
+  },
+});
+
+const attentionKernels = {
+  /** The quicker one on the CPU and WebGPU. */
+  grouped: grouped(false),
+  /** For int8 on the CPU, where attention waits on memory. */
+  quantised: grouped(true),
+  /** On CUDA this is the one that stays fused with a bias, and that has float32. */
+  standard: {
+    span: ({ graph }, _, past) =>
+      graph.cast(graph.reshape(graph.op('Shape', [past], { start: 2, end: 3 }), []), 'int64', 'int32'),
+    attend({ graph, config: { heads, dKv } }, { project, past, positions, bias }) {
+      const part = (name: 'q' | 'k' | 'v') => graph.reshape(project(name), [0, heads, 1, dKv]);
+      const places = graph.cast(positions, 'int32', 'int64');
+      const present = (['k', 'v'] as const).map((name, i) => graph.op('TensorScatter', [past[i], part(name), places]));
+      const lengths = graph.op('Add', [places, graph.literal('int64', 1)]);
+      const inputs = [part('q'), ...present, bias, undefined, undefined, lengths];
+      return [graph.op('Attention', inputs, { scale: { float: 1 } }), ...present];
+    },
+  },
+} satisfies Record<string, Kernel>;
+
+export type AttentionKernel = keyof typeof attentionKernels;
+
+/**
+ * Rows that started together share a position, so the bias is worked out for each of the few `cohorts` (their
+ * positions) and then dealt to the rows by `cohortOf`. `length` is the furthest position plus one.
+ */
+export function cachedSelfAttention(t5: T5, name: AttentionKernel): Attend {
+  const { graph, config, weights } = t5;
+  const { heads, dKv } = config;
+  const kernel: Kernel = attentionKernels[name];
+  const cacheType = kernel.cacheType ?? weights.attentionType;
+  const positions = graph.input('positions', 'int32', ['rows']);
+  const length = graph.input('length', 'int32', []);
+  const cohortOf = graph.input('cohortOf', 'int32', ['rows']);
+  const cohorts = graph.input('cohorts', 'int32', ['cohorts', 1, 1]);
+  const caches = Array.from({ length: 2 * config.decoderLayers }, (_, i) =>
+    graph.input(`past.${i}`, cacheType, ['rows', heads, 'capacity', dKv]),
+  );
+  const steps = graph.op('Range', [
+    graph.literal('int32', 0),
+    kernel.span(t5, length, caches[0]),
+    graph.literal('int32', 1),
+  ]);
+  const bias = t5.relativeBias('decoder', graph.op('Sub', [steps, cohorts]), (byHead) =>
+    graph.op('Gather', [graph.op('Transpose', [byHead], { perm: [1, 0, 2, 3] }), cohortOf]),
+  );
+  return (project, layer) => {
+    const past = caches.slice(2 * layer, 2 * layer + 2);
+    const [context, ...present] = kernel.attend(
+      t5,
+      { index: layer, project, past, positions, bias: bias(layer) },
+      length,
+    );
+    present.forEach((value, i) => graph.output(`present.${2 * layer + i}`, cacheType, value));
+    return graph.reshape(context, [-1, heads * dKv]);
+  };
+}

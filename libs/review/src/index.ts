@@ -1,0 +1,5 @@
+export { correctSegment } from './corrections/correct.js';
+export { readPage } from './results/page.js';
+export { scorePool } from './results/pool.js';
+export { checkShape, openResults, type OutputShape } from './results/records.js';
+export { readRows, readSteadyRows, type RowRange } from './results/rows.js';

@@ -1,0 +1,36 @@
+import type { ResultRow, RowFilter, RowPage } from '#schemas';
+import type { Store } from '#store';
+import { openJob, openWindows, rowsBefore } from '#jobs';
+import { findRows, sliceOf } from './find.js';
+import { recentReader, sizeOf } from './recent.js';
+import { type RowRange, rowsAt, rowsOf } from './rows.js';
+
+const pageCharacters = 8e6;
+
+/** The first rows, up to the one that fills the page. */
+async function fill(batches: AsyncIterable<ResultRow[]>): Promise<ResultRow[]> {
+  let rows: ResultRow[] = [];
+  for await (const batch of batches) {
+    rows = rows.concat(batch);
+    if (sizeOf(rows) > pageCharacters) break;
+  }
+  return rows;
+}
+
+/**
+ * Some rows, with how many can be read and how many there will be. With a filter, `offset` counts the rows that match.
+ * A page of very long rows ends early.
+ */
+export async function readPage(store: Store, id: string, query: RowRange & RowFilter): Promise<RowPage> {
+  const { offset = 0, limit = 100, candidates = false, search, flag, corrected, sort } = query;
+  const stored = await openJob(store, id);
+  const read = recentReader(stored, 'rows');
+  const [firstOpen = stored.windows.length] = await openWindows(stored);
+  const counts = { ready: rowsBefore(stored, firstOpen), total: rowsBefore(stored) };
+  if (!search && !flag && !sort && corrected === undefined) {
+    return { ...counts, rows: await fill(rowsOf(stored, query, read)) };
+  }
+  const lists = await findRows(stored, firstOpen, query);
+  const matching = lists.reduce((sum, { length }) => sum + length, 0);
+  return { ...counts, matching, rows: await fill(rowsAt(stored, sliceOf(lists, offset, limit), candidates, read)) };
+}

@@ -1,0 +1,39 @@
+import type { Recipe } from './recipe.js';
+
+/** Part of every job's identity: raise it whenever the same settings would give other candidates, rounding aside. */
+export const engineVersion = 3;
+
+/** One finished hypothesis, decoded and trimmed. */
+export interface Draw {
+  text: string;
+  /** The model's own log-probability: unpenalised, with the end token. */
+  logProb: number;
+  /** How many tokens `logProb` is the sum over. */
+  tokens: number;
+  /** The search that found it, such as `beam` or `sample@0.8`. */
+  from: string;
+  /** Why it ended before the model ended it: it hit the length limit, or `stopLoops` stopped it. */
+  stopped?: 'cut' | 'looping';
+}
+
+/** A source's draws in the recipe's order, or why it has none. */
+export type Outcome = { draws: Draw[] } | { error: string };
+
+export interface GenerateRequest {
+  /** The prompt that goes before every source. */
+  prefix: string;
+  /** Normalised segments. */
+  sources: string[];
+  recipe: Recipe;
+  seed: number;
+  signal?: AbortSignal;
+  /** Called as each source finishes. */
+  onSource?: (index: number) => void;
+}
+
+/** A loaded model. Calls may overlap: keep two in flight, so that no core idles while the first one drains. */
+export interface Generator {
+  /** One outcome for each source, in order. A source too long for the model gets an error; it is never cut. */
+  generate(request: GenerateRequest): Promise<Outcome[]>;
+  close(): Promise<void>;
+}

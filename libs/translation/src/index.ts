@@ -1,0 +1,10 @@
+export { LoadedModel, type OpenGenerator } from './runner/loaded-model.js';
+export { type Progress, runJob } from './runner/run-job.js';
+export { serveJobs } from './runner/serve-jobs.js';
+export { splitRow } from './stages/segments.js';
+export type { Limits } from './submit/limits.js';
+export { previewInput } from './submit/preview.js';
+export { checkPrompt, type ChosenModel, resolveSettings } from './submit/settings.js';
+export { type Submission, submitJob } from './submit/submit.js';
+export { nextTask, readyTasks } from './tasks/ready.js';
+export { runTask, type TaskContext } from './tasks/run.js';

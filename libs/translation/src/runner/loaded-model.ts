@@ -1,0 +1,72 @@
+import type { Generator, JobModel, Settings } from '#schemas';
+
+export type OpenGenerator = (model: JobModel, settings: Settings) => Promise<Generator>;
+
+/** Equal for jobs that can share a loaded model. */
+const modelKey = ({ pinned }: JobModel, { precision }: Settings): string =>
+  [pinned.digest, pinned.adapter?.digest, precision].join();
+
+interface Loaded {
+  key: string;
+  generator: Promise<Generator>;
+  /** One promise for each task that uses it, which resolves when the task ends. */
+  uses: Set<Promise<void>>;
+}
+
+async function release(loaded?: Loaded): Promise<void> {
+  for (const use of loaded?.uses ?? []) await use;
+  // An error in loading has been thrown to the task that asked for the model.
+  await (await loaded?.generator.catch(() => undefined))?.close();
+}
+
+/** Keeps one model in memory. A task that needs another waits until the tasks on the present one have ended. */
+export class LoadedModel {
+  private loaded?: Loaded;
+  private loads = 0;
+
+  constructor(private readonly open: OpenGenerator) {}
+
+  get isLoading(): boolean {
+    return this.loads > 0;
+  }
+
+  /** Runs a task, and keeps the model that it asks for until it ends. */
+  async use<T>(task: (generator: OpenGenerator) => Promise<T>): Promise<T> {
+    let end!: () => void;
+    const use = new Promise<void>((resolve) => (end = resolve));
+    let used: Loaded | undefined;
+    try {
+      return await task((model, settings) => {
+        used = this.load(model, settings);
+        used.uses.add(use);
+        return used.generator;
+      });
+    } finally {
+      used?.uses.delete(use);
+      end();
+    }
+  }
+
+  /** Releases the model. It is loaded again if a task asks for it. */
+  unload(): Promise<void> {
+    const last = this.loaded;
+    this.loaded = undefined;
+    return release(last);
+  }
+
+  private load(model: JobModel, settings: Settings): Loaded {
+    const key = modelKey(model, settings);
+    if (this.loaded?.key === key) return this.loaded;
+    const next: Loaded = { key, generator: this.replace(this.loaded, model, settings), uses: new Set() };
+    next.generator.catch(() => {
+      if (this.loaded === next) this.loaded = undefined;
+    });
+    return (this.loaded = next);
+  }
+
+  private async replace(last: Loaded | undefined, model: JobModel, settings: Settings): Promise<Generator> {
+    await release(last);
+    this.loads++;
+    return this.open(model, settings).finally(() => this.loads--);
+  }
+}

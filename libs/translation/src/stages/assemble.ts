@@ -1,0 +1,93 @@
+import type { Report, Settings } from '#schemas';
+import { Scorer, scoreSentence } from '#metrics';
+import { presets } from '#text';
+import { catalogueOf, type Choice, joinVerdicts, type PlannedRow, type StoredJob, type Summary } from '#jobs';
+import { Clock, type Watch } from './clock.js';
+
+const failuresInReport = 20;
+
+/** Takes for each segment in turn the candidate that brings the row nearest its reference: exact for one segment. */
+function bestPossible(choices: Choice[], reference: string, { preset, recipe }: Settings): string {
+  const { join } = presets[preset];
+  const scoreOf = (texts: string[]) => scoreSentence(join(texts), [reference], recipe.tokenize).score;
+  let texts = choices.map(({ translation }) => translation);
+  let best = scoreOf(texts);
+  for (const [index, { candidates }] of choices.entries()) {
+    for (const { text } of candidates.slice(1)) {
+      const other = texts.with(index, text);
+      const score = scoreOf(other);
+      if (score > best) [texts, best] = [other, score];
+    }
+  }
+  return join(texts);
+}
+
+function summarise(row: PlannedRow, shards: { choices: Choice[] }[], settings: Settings): Summary {
+  const choices = row.segments.map(({ at, translation }): Choice => {
+    return at ? shards[at[0]].choices[at[1]] : { translation: translation!, confidence: 1, flags: [], candidates: [] };
+  });
+  const segments = row.segments.map(({ source, at }, index) => {
+    const { translation, confidence, flags, error } = choices[index];
+    return { source, translation, confidence, flags, error, at };
+  });
+  const best = row.reference === undefined ? undefined : bestPossible(choices, row.reference, settings);
+  return { ...row, ...joinVerdicts(segments, settings), best, segments };
+}
+
+/** Joins a window's segments into rows, without their candidates. From then on the rows can be read. */
+export async function assembleWindow(stored: StoredJob, window: number, watch: Watch): Promise<void> {
+  const clock = new Clock(watch);
+  const [planned, results] = await Promise.all([
+    stored.plannedWindow(window).read(),
+    Promise.all(stored.shardsOf(window).map((shard) => stored.result(shard).read())),
+  ]);
+  const rows: Summary[] = [];
+  for (const row of planned.rows) {
+    rows.push(summarise(row, results, stored.job.settings));
+    if (clock.needsPause) await clock.pause();
+  }
+  const total = (stage: 'generate' | 'reduce') => results.reduce((sum, { seconds }) => sum + seconds[stage], 0);
+  // First, since the rows mark the window as done.
+  await stored.catalogue(window).write(catalogueOf(rows));
+  await stored
+    .assembledWindow(window)
+    .write({ rows, seconds: { generate: total('generate'), reduce: total('reduce') } });
+}
+
+/** Counts and scores the rows of every window for the report, which marks the job as done. */
+export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void> {
+  const { id, input, memory, settings, utility } = stored.job;
+  const clock = new Clock(watch);
+  const flags = { empty: 0, cut: 0, looping: 0, retrieved: 0, failed: 0 };
+  const counts = { rows: 0, segments: 0, flags, failures: [] as Report['failures'] };
+  const seconds = { plan: stored.plan!.seconds, generate: 0, reduce: 0 };
+  const [chosen, best] = [new Scorer(settings.recipe.tokenize), new Scorer(settings.recipe.tokenize)];
+  let scored = false;
+
+  function count(row: Summary): void {
+    const { position, id, error, reference } = row;
+    counts.rows++;
+    counts.segments += row.segments.length;
+    for (const flag of row.flags) flags[flag]++;
+    if (error !== undefined && counts.failures.length < failuresInReport) counts.failures.push({ position, id, error });
+    // A row that nobody has translated says nothing about quality.
+    if (!reference?.trim()) return;
+    chosen.add(row.translation, [reference]);
+    best.add(row.best!, [reference]);
+    scored = true;
+  }
+
+  for (const index of stored.windows.keys()) {
+    const window = await stored.assembledWindow(index).read();
+    seconds.generate += window.seconds.generate;
+    seconds.reduce += window.seconds.reduce;
+    for (const row of window.rows) {
+      count(row);
+      if (clock.needsPause) await clock.pause();
+    }
+  }
+
+  const scores = scored ? { chosen: chosen.corpus(), best: best.corpus() } : undefined;
+  const finished = new Date().toISOString();
+  await stored.report().write({ id, input, memory, settings, utility, ...counts, scores, finished, seconds });
+}

@@ -1,0 +1,122 @@
+// One bad row must not cost its shard, whether it makes the generator throw or takes the whole process down.
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '#errors';
+import type { GenerateRequest, Generator, Outcome } from '#schemas';
+import type { Store } from '#store';
+import { outcomeSchema, Slot } from '#jobs';
+
+/** After this many crashes a shard runs row by row, and after as many again a row fails. Fewer may be preemptions. */
+const crashLimit = 3;
+
+/** Calls share a generator, but a suspect runs alone, or its neighbours would be blamed for its crash. */
+class Turns {
+  private barrier: Promise<unknown> = Promise.resolve();
+  private readonly sharing = new Set<Promise<unknown>>();
+
+  shared<T>(work: () => Promise<T>): Promise<T> {
+    const running = this.barrier.then(work);
+    this.sharing.add(running);
+    return running.finally(() => this.sharing.delete(running));
+  }
+
+  alone<T>(work: () => Promise<T>): Promise<T> {
+    const running = Promise.allSettled([this.barrier, ...this.sharing]).then(work);
+    this.barrier = running.then(
+      () => {},
+      () => {},
+    );
+    return running;
+  }
+}
+
+const turnsOf = new WeakMap<Generator, Turns>();
+
+function part(request: GenerateRequest, start: number, end: number): GenerateRequest {
+  return { ...request, sources: request.sources.slice(start, end), onSource: (i) => request.onSource?.(start + i) };
+}
+
+async function bisect(generator: Generator, request: GenerateRequest): Promise<Outcome[]> {
+  const { sources, signal, recipe } = request;
+  try {
+    return await generator.generate(request);
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (sources.length === 1) {
+      // A generator that cannot do even this is broken. Then this throws, and no row is blamed.
+      const trivial = { ...recipe, searches: [{ type: 'greedy' as const }], minNewTokens: 0, maxNewTokens: 1 };
+      await generator.generate({ ...request, sources: ['a'], recipe: trivial, onSource: undefined });
+      return [{ error: messageOf(error) }];
+    }
+    const middle = sources.length >> 1;
+    const first = await bisect(generator, part(request, 0, middle));
+    return [...first, ...(await bisect(generator, part(request, middle, sources.length)))];
+  }
+}
+
+/** Counts crashes in the store: a mark stands while a call runs, so only a process that died leaves one. */
+export class CrashLog {
+  constructor(
+    private readonly store: Store,
+    private readonly folder: string,
+    private readonly pool: string,
+  ) {}
+
+  async names(): Promise<string[]> {
+    return (await this.store.names(this.folder)).filter((name) => name.startsWith(`${this.pool}.`));
+  }
+
+  count(names: string[], what: string): number {
+    return names.filter((name) => name.startsWith(`${this.pool}.${what}.`)).length;
+  }
+
+  async marking<T>(what: string, work: () => Promise<T>): Promise<T> {
+    const mark = `${this.folder}/${this.pool}.${what}.${randomUUID()}`;
+    await this.store.put(mark, '');
+    try {
+      return await work();
+    } finally {
+      // A mark that stays costs less than the finished work that an error here would lose.
+      await this.store.delete(mark).catch(() => {});
+    }
+  }
+
+  outcome(row: number): Slot<Outcome> {
+    return new Slot(this.store, `${this.folder}/${this.pool}.outcome-${row}.json`, outcomeSchema);
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all((await this.names()).map((name) => this.store.delete(`${this.folder}/${name}`)));
+  }
+}
+
+async function rowByRow(generator: Generator, request: GenerateRequest, log: CrashLog): Promise<Outcome[]> {
+  const names = await log.names();
+  const outcomes: Outcome[] = [];
+  for (const row of request.sources.keys()) {
+    let outcome = await log.outcome(row).find();
+    if (!outcome) {
+      [outcome] =
+        log.count(names, `row-${row}`) >= crashLimit
+          ? [{ error: `the process died ${crashLimit} times while translating this text` }]
+          : await log.marking(`row-${row}`, () => bisect(generator, part(request, row, row + 1)));
+      await log.outcome(row).write(outcome);
+    }
+    outcomes.push(outcome);
+  }
+  return outcomes;
+}
+
+/** `generator.generate`, except that a source that throws or crashes gets an error and the others get their draws. */
+export async function generateIsolating(generator: Generator, request: GenerateRequest, log: CrashLog) {
+  const turns = turnsOf.get(generator) ?? new Turns();
+  turnsOf.set(generator, turns);
+  const crashes = log.count(await log.names(), 'shard');
+  if (crashes >= crashLimit) return turns.alone(() => rowByRow(generator, request, log));
+  if (crashes === 0) {
+    const outcomes = await turns.shared(() => log.marking('shard', () => generator.generate(request).catch(() => {})));
+    if (outcomes) return outcomes;
+    request.signal?.throwIfAborted();
+  }
+  // Bisecting starts with the whole shard, so a passing fault changes no batch and therefore no byte.
+  return turns.alone(() => log.marking('shard', () => bisect(generator, request)));
+}

@@ -1,0 +1,35 @@
+import { collect, type Input, openPairs, type Pair, sourceOf } from '#corpus';
+import { InputError } from '#errors';
+import { Memory } from '#mbr';
+import { presets } from '#text';
+import type { StoredJob } from '#jobs';
+
+/** The memory's pairs that have both sides. */
+export async function pairsIn(file: Input): Promise<Pair[]> {
+  const pairs = (await collect(await openPairs(file))).filter((pair) => pair.source.trim() && pair.translation.trim());
+  if (pairs.length === 0)
+    throw new InputError(`${sourceOf(file).name} has no row with both a source and a translation.`);
+  return pairs;
+}
+
+export const readPairs = (stored: StoredJob): Promise<Pair[]> => pairsIn(stored.file('memory'));
+
+let latest: { key: string; memory: Promise<Memory> } | undefined;
+
+async function index(stored: StoredJob): Promise<Memory> {
+  const { normalize } = presets[stored.job.settings.preset];
+  const pairs = await readPairs(stored);
+  return new Memory(pairs.map(({ source, translation }) => ({ source: normalize(source), target: translation })));
+}
+
+/** The index is built once for all of a job's shards, and only the latest is kept. */
+export async function memoryOf(stored: StoredJob): Promise<Memory> {
+  const key = JSON.stringify([stored.job.memory, stored.job.settings.preset]);
+  if (latest?.key !== key) latest = { key, memory: index(stored) };
+  try {
+    return await latest.memory;
+  } catch (error) {
+    latest = undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,56 @@
+import { type Input, sourceOf } from '#corpus';
+import { LimitError } from '#errors';
+import type { serverLimits, Settings } from '#schemas';
+import { widthOf } from '#search';
+import { pairsIn } from '../stages/memory.js';
+import { isTexts, type JobInput, openInput, overSize } from '#jobs';
+
+export type Limits = typeof serverLimits;
+
+export function checkRecipe({ recipe, models }: Settings, limits: Limits): void {
+  const candidates = widthOf(recipe.searches) * models.length;
+  if (candidates > limits.candidates) {
+    throw new LimitError(
+      `${candidates} beams and samples for each segment are over the limit of ${limits.candidates}. Use a smaller recipe or fewer models.`,
+    );
+  }
+  if (Math.max(recipe.minNewTokens, recipe.maxNewTokens ?? 0) > limits.newTokens) {
+    throw new LimitError(`The recipe is over the limit of ${limits.newTokens} new tokens. Ask for fewer.`);
+  }
+}
+
+type Texts = { text: string } | { source: string; translation: string };
+
+/** The rows' bytes are summed too, since Parquet and xlsx store a text once however often it is used. */
+async function measure(
+  { name, batches }: { name: string; batches: AsyncIterable<Texts[]> | Texts[][] },
+  limits: Limits,
+): Promise<void> {
+  let [rows, total] = [0, 0];
+  for await (const batch of batches) {
+    for (const row of batch) {
+      const texts = 'text' in row ? [row.text] : [row.source, row.translation];
+      const bytes = Math.max(...texts.map((text) => Buffer.byteLength(text)));
+      rows++;
+      total += bytes;
+      if (bytes > limits.rowBytes) {
+        throw new LimitError(
+          `${name}, row ${rows}: the text is over the limit of ${limits.rowBytes} bytes. Divide it into rows.`,
+        );
+      }
+    }
+    if (rows > limits.rows) throw new LimitError(`${name} is over the limit of ${limits.rows} rows. Divide it.`);
+    if (total > limits.fileBytes) throw overSize(name, limits.fileBytes);
+  }
+}
+
+/** Reads the files through, so that a fault anywhere in them refuses the job and never reaches a reducer. */
+export async function checkRows(input: JobInput, memory: Input | undefined, settings: Settings, limits: Limits) {
+  const inline = (texts: readonly string[]) => ({ name: 'texts', batches: [texts.map((text) => ({ text }))] });
+  await measure(isTexts(input) ? inline(input) : await openInput(input, settings.columns), limits);
+  if (memory === undefined) return;
+  await measure(
+    { name: sourceOf(memory).name, batches: [await pairsIn(memory)] },
+    { ...limits, fileBytes: limits.memoryBytes },
+  );
+}

@@ -1,0 +1,45 @@
+import { findColumn, idColumns, type Input, openRows, openTable } from '#corpus';
+import { InputError } from '#errors';
+import type { Preview, Settings } from '#schemas';
+import { presets } from '#text';
+import { splitRow } from '../stages/segments.js';
+import { isTexts, type JobInput } from '#jobs';
+
+const shown = { rows: 5, segments: 20, characters: 20_000 };
+
+async function firstOf(input: Input, options: Settings['columns']) {
+  const named = [options.idColumn, options.textColumn].filter((name) => name !== undefined);
+  const table = await openTable(input, named);
+  await table.close();
+  const { columns } = table;
+  try {
+    const { batches, otherColumns, hasIds } = await openRows(input, { ...options, keepColumns: false });
+    const idColumn = hasIds ? findColumn(columns, options.idColumn ? [options.idColumn] : idColumns) : undefined;
+    const textColumn = columns.find((column) => column !== idColumn && !otherColumns.includes(column));
+    const rows = [];
+    for await (const batch of batches) if (rows.push(...batch.slice(0, shown.rows)) >= shown.rows) break;
+    return { columns, idColumn, textColumn, rows };
+  } catch (error) {
+    // The columns are what a person needs in order to mend it.
+    if (error instanceof InputError) return { columns, problem: error.message, rows: [] };
+    throw error;
+  }
+}
+
+/** An input's columns, and its first rows as a job with these settings would split and normalise them. */
+export async function previewInput(input: JobInput, settings: Settings): Promise<Preview> {
+  const { rows, ...found } = isTexts(input)
+    ? { columns: [], rows: input.map((text, i) => ({ id: String(i), text })) }
+    : await firstOf(input, settings.columns);
+  const { preset } = settings;
+  const previewOf = ({ id, text }: { id: string; text: string }) => {
+    const pieces = splitRow(text.slice(0, shown.characters), settings);
+    const segments = pieces.slice(0, shown.segments);
+    return {
+      id,
+      segments: segments.map(({ source }) => ({ source, normalised: presets[preset].normalize(source) })),
+      continues: pieces.length > shown.segments || text.length > shown.characters,
+    };
+  };
+  return { ...found, preset, rows: rows.slice(0, shown.rows).map(previewOf) };
+}
