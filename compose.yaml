@@ -1,4 +1,4 @@
-# A cluster on one machine, on CPUs. docs/deployment.md says how to start it.
+# A cluster on one machine, on CPUs. docs/guides/deployment.md says how to start it.
 name: karum
 
 x-keys: &keys

@@ -7,7 +7,7 @@ import { cacheFolder } from '#store';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    /** A folder with news/, akkadian/ and pools/, as docs/performance.md describes. */
+    /** A folder with news/, akkadian/ and pools/, as docs/reference/performance.md describes. */
     data: { type: 'string' },
     /** A small Old Assyrian model. */
     'akkadian-model': { type: 'string' },

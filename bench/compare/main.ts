@@ -1,4 +1,4 @@
-// `npm run bench -- [CASE ...] [flags]`: Karum and its peers, in turn on the same cores. See docs/performance.md.
+// `npm run bench -- [CASE ...] [flags]`: Karum and its peers, in turn on the same cores. See docs/reference/performance.md.
 import { builtInRecipes } from '#schemas';
 import { type Contender, flags, type Measure, printRow, runCases } from './context.js';
 import { floorOf } from './floor.js';

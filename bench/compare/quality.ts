@@ -1,4 +1,4 @@
-// `npm run bench:quality -- [TABLE ...] --data DIR --akkadian-model DIR`: the scores in docs/recipes.md.
+// `npm run bench:quality -- [TABLE ...] --data DIR --akkadian-model DIR`: the scores in docs/reference/recipes.md.
 import { readFileSync } from 'node:fs';
 import { collect, openRows } from '#corpus';
 import { score as evaluate } from '#karum';
