@@ -158,3 +158,8 @@ test('with only a temperature, far more than 50 tokens can be drawn', () =>
     const [{ draws }] = await generate(generator, ['The wall'], recipe);
     expect(new Set(draws.map(({ logProb }) => logProb)).size).toBeGreaterThan(200);
   }));
+
+test('a round trip through the tokenizer drops what it cannot read', async () =>
+  withGenerator(await pinModel({ name: 'mt5', id: tinyCheckpoint('mt5') }), {}, async (generator) => {
+    expect(await generator.roundTrip(['send silver', 'šu-ma'])).toEqual(['send silver', 'u-ma']);
+  }));

@@ -8,6 +8,7 @@ import { Source } from './source.js';
 /** A loaded model that turns sources into draws. */
 export class Engine implements Generator {
   private readonly stops = new Set<AbortController>();
+  private dropped?: Set<number>;
 
   constructor(
     private readonly config: T5Config,
@@ -31,6 +32,10 @@ export class Engine implements Generator {
       signal?.removeEventListener('abort', abort);
       this.stops.delete(stop);
     }
+  }
+
+  async roundTrip(texts: string[]): Promise<string[]> {
+    return texts.map((text) => this.tokenizer.decode(this.tokenizer.encode(text)).trim());
   }
 
   async close(): Promise<void> {
@@ -60,7 +65,9 @@ export class Engine implements Generator {
           settle({ error: `the source has ${tokens.length} tokens, and a model takes at most ${maxSourceTokens}` });
         return fits;
       });
-    const penalties = { ...recipe, endToken: config.endToken };
+    const { endToken, vocabSize } = config;
+    this.dropped ??= new Set([...Array(vocabSize).keys()].filter((id) => id !== endToken && tokenizer.drops(id)));
+    const penalties = { ...recipe, endToken, banned: request.banUnknown ? this.dropped : undefined };
     lanes.add(
       shelve(sources).map((shelf) => {
         const plan = planBatch(shelf, recipe, config, lanes.allowance);

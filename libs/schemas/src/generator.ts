@@ -26,6 +26,8 @@ export interface GenerateRequest {
   sources: string[];
   recipe: Recipe;
   seed: number;
+  /** Rules out the unknown token, and every other that decoding drops. Log-probabilities stay the model's own. */
+  banUnknown?: boolean;
   signal?: AbortSignal;
   /** Called as each source finishes. */
   onSource?: (index: number) => void;
@@ -35,5 +37,7 @@ export interface GenerateRequest {
 export interface Generator {
   /** One outcome for each source, in order. A source too long for the model gets an error; it is never cut. */
   generate(request: GenerateRequest): Promise<Outcome[]>;
+  /** Each text as the model would read it and write it back: what its tokenizer lacks is dropped. */
+  roundTrip?(texts: string[]): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -36,6 +36,7 @@ export function byteTokenizer(allAdded: AddedToken[]): Tokenizer {
       }
       return validText(Buffer.from(bytes));
     },
+    drops: (token) => (token < firstByte || token >= afterBytes) && !spellings.has(token),
     unknownCharacters: () => [],
   };
 }

@@ -46,7 +46,7 @@ export function subwordTokenizer(spec: SubwordSpec): Tokenizer {
 
   return {
     encode: (text) => [...cut(text).map((part) => (typeof part === 'number' ? part : spec.unknownToken)), endToken],
-    decode: decoderFor(spec),
+    ...decoderFor(spec),
     unknownCharacters: (text) => [
       ...new Set(
         cut(text)
@@ -66,10 +66,15 @@ function wordsOf(text: string, isFirst: boolean, spec: SubwordSpec): string[] {
   });
 }
 
-function decoderFor({ vocabulary, added, leadingMark, byteFallback }: SubwordSpec): Tokenizer['decode'] {
+function decoderFor({
+  vocabulary,
+  added,
+  leadingMark,
+  byteFallback,
+}: SubwordSpec): Pick<Tokenizer, 'decode' | 'drops'> {
   const pieces = vocabulary.map(([piece]) => (isControl(piece) ? '' : piece));
   for (const { id, content, special } of added) pieces[id] = special || isControl(content) ? '' : content;
-  return (tokens) => {
+  const decode: Tokenizer['decode'] = (tokens) => {
     let text = '';
     // The output layer is often wider than the vocabulary.
     for (let i = 0; i < tokens.length; i++) text += pieces[tokens[i]] ?? '';
@@ -78,4 +83,5 @@ function decoderFor({ vocabulary, added, leadingMark, byteFallback }: SubwordSpe
     }
     return (leadingMark === 'never' ? text : text.replace(/^▁/, '')).replaceAll('▁', ' ');
   };
+  return { decode, drops: (token) => !pieces[token] };
 }

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { Prefix } from '#search';
 import { convertModel } from '#network';
 import { pinModel } from '#checkpoint';
 import { writeSeededCheckpoint } from '../../../../bench/seeded-checkpoint.js';
@@ -64,4 +65,36 @@ describe('a vocabulary of several tiles', () => {
     const outcomes = await withGenerator(poisoned, {}, (generator) => generate(generator, ['No.'], { searches }));
     expect(outcomes).toEqual([{ error: expect.stringContaining('NaN') }]);
   });
+});
+
+describe('banUnknown', () => {
+  // Nine in ten of this model's tokens lie past its tokenizer's vocabulary.
+  const options = { banUnknown: true };
+  const isWritten = (token) => token === 1 || (token >= 3 && token < 259);
+
+  test.each([{ type: 'greedy' }, ...searches])('keeps %j to tokens that are written, alone and in a batch', (search) =>
+    withGenerator(model, { threads: 1 }, async (generator) => {
+      const taken = vi.spyOn(Prefix.prototype, 'extend');
+      const recipe = { searches: [search], maxNewTokens: 6 };
+      const together = await generate(generator, sources.slice(0, 5), recipe, options);
+      expect(taken.mock.calls.filter(([token]) => !isWritten(token))).toEqual([]);
+      expect(await generate(generator, [sources[3]], recipe, options)).toEqual([together[3]]);
+      await generate(generator, sources.slice(0, 5), recipe);
+      expect(taken.mock.calls.some(([token]) => !isWritten(token))).toBe(true);
+      taken.mockRestore();
+    }),
+  );
+
+  test("draws the other tokens in their own proportions, with the model's log-probabilities", () =>
+    withGenerator(model, { threads: 1 }, async (generator) => {
+      const first = (search) => generate(generator, ['No.'], { searches: [search], maxNewTokens: 1 }, options);
+      const [{ draws: best }] = await first({ type: 'beam', beams: 64 });
+      const [{ draws }] = await first({ type: 'sample', count: 1000, temperature: 2 });
+      const weights = best.map(({ logProb }) => Math.exp(logProb / 2));
+      for (const [i, { logProb }] of best.slice(0, 5).entries()) {
+        const wanted = (1000 * weights[i]) / weights.reduce((a, b) => a + b);
+        const drawn = draws.filter((draw) => draw.logProb === logProb).length;
+        expect(Math.abs(drawn - wanted)).toBeLessThan(4 * Math.sqrt(wanted) + 1);
+      }
+    }));
 });

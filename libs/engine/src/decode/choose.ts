@@ -1,6 +1,6 @@
 import { blockSizeOf, buildDrawing, buildRanking, type ChoiceOptions } from '#network';
 import { column, type Graph, tensor, type Tensor } from '#onnx';
-import { type Ask, type Choice, drawWithCutOffs, hasCutOffs } from '#search';
+import { type Ask, type Choice, drawWithCutOffs, hasCutOffs, randomFor } from '#search';
 import type { Step } from './decoder.js';
 import type { Network } from './network.js';
 import { Scores } from './scores.js';
@@ -16,11 +16,18 @@ export class Chooser {
   /** Whether a choice may skip tiles. What is known of a tile no longer holds once some of its tokens are penalised. */
   private readonly skips: boolean;
 
+  private readonly penalties: Penalties;
+  /** Reads whole rows, with the banned tokens ruled out. */
+  private readonly banning: Chooser = this;
+
   constructor(
     private readonly network: Network,
-    private readonly penalties: Penalties,
+    private readonly all: Penalties,
+    bans = false,
   ) {
-    this.skips = network.tiles.count > 1 && !isPenalised(penalties);
+    this.penalties = bans ? all : { ...all, banned: undefined };
+    if (all.banned && !bans) this.banning = new Chooser(network, all, true);
+    this.skips = network.tiles.count > 1 && !isPenalised(this.penalties);
   }
 
   /** An ask gets no choices if one of its row's logits is not finite. */
@@ -41,9 +48,33 @@ export class Chooser {
       const k = best.reduce((most, ask) => Math.max(most, ask.k), 0);
       const chosen = [
         await this.rank(viewsOf(best, rows), scores, k, false),
-        await this.drawFromBest(cut, scores, rows, firstListLength),
+        await this.banning.drawFromBest(cut, scores, rows, firstListLength),
         await this.draw(free, drawn, scores),
       ];
+      // A banned token seldom comes up, so only the asks that met one pay for ruling it out.
+      const { banned } = this.all;
+      if (banned) {
+        const ranked = [...best.keys()].filter((i) =>
+          chosen[0][i].some(({ token }, rank) => rank < best[i].k && banned.has(token)),
+        );
+        const lists = await this.banning.rank(
+          viewsOf(
+            ranked.map((i) => best[i]),
+            rows,
+          ),
+          scores,
+          k,
+          false,
+        );
+        ranked.forEach((i, j) => (chosen[0][i] = lists[j]));
+        const failed = [...free.keys()].filter((i) => banned.has(chosen[2][i][0].token));
+        const again = failed.map((i): Draw => {
+          const random = randomFor(free[i].uniforms);
+          return { ...free[i], uniforms: [random(0, 0), random(0, 1)] };
+        });
+        const draws = await this.banning.draw(again, viewsOf(again, rows), scores);
+        failed.forEach((i, j) => (chosen[2][i] = draws[j]));
+      }
       kinds.forEach((places, kind) =>
         places.forEach((i, j) => {
           answers[i] = Number.isFinite(scores.normaliser(asks[i].prefix.row)) ? chosen[kind][j] : [];

@@ -4,10 +4,10 @@ import type { Recipe } from '#schemas';
 import { column, tensor, type Tensor } from '#onnx';
 import type { Scores, Tempered } from './scores.js';
 
-export type Penalties = Pick<Recipe, 'repetitionPenalty' | 'minNewTokens'> & { endToken: number };
+export type Penalties = Pick<Recipe, 'repetitionPenalty' | 'minNewTokens'> & { endToken: number; banned?: Set<number> };
 
-export const isPenalised = ({ repetitionPenalty, minNewTokens }: Penalties): boolean =>
-  repetitionPenalty !== 1 || minNewTokens > 0;
+export const isPenalised = ({ repetitionPenalty, minNewTokens, banned }: Penalties): boolean =>
+  repetitionPenalty !== 1 || minNewTokens > 0 || banned !== undefined;
 
 /** How an ask sees its row. */
 export interface View extends Tempered {
@@ -63,10 +63,11 @@ export function viewInputs(
 /** Each view's line has the end token, banned while it is too early, then the tokens seen, padded with the last. */
 function penaltyInputs(
   views: View[],
-  { repetitionPenalty, minNewTokens, endToken }: Penalties,
+  { repetitionPenalty, minNewTokens, endToken, banned }: Penalties,
 ): Record<string, Tensor> {
-  const width =
+  const seenWidth =
     1 + (repetitionPenalty === 1 ? 0 : views.reduce((most, { prefix }) => Math.max(most, prefix.seen.count), 0));
+  const width = seenWidth + (banned?.size ?? 0);
   const tokens = new Int32Array(views.length * width);
   const penalties = new Float32Array(tokens.length).fill(repetitionPenalty);
   const bans = new Float32Array(tokens.length);
@@ -76,10 +77,12 @@ function penaltyInputs(
     penalties[first] = 1;
     bans[first] = prefix.length < minNewTokens ? -1e30 : 0;
     let seen: Seen | undefined;
-    for (let i = 1; i < width; i++) {
+    for (let i = 1; i < seenWidth; i++) {
       seen = seen ? (seen.rest ?? seen) : prefix.seen;
       tokens[first + i] = seen.token;
     }
+    tokens.set([...(banned ?? [])], first + seenWidth);
+    bans.fill(-1e30, first + seenWidth, first + width);
   });
   const dims = [views.length, width];
   return { penalised: tensor(tokens, dims), penalties: tensor(penalties, dims), bans: tensor(bans, dims) };
