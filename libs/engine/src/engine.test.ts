@@ -161,5 +161,8 @@ test('with only a temperature, far more than 50 tokens can be drawn', () =>
 
 test('a round trip through the tokenizer drops what it cannot read', async () =>
   withGenerator(await pinModel({ name: 'mt5', id: tinyCheckpoint('mt5') }), {}, async (generator) => {
-    expect(await generator.roundTrip(['send silver', 'šu-ma'])).toEqual(['send silver', 'u-ma']);
+    expect(await generator.roundTrip(['A B', 'Aš-B'])).toEqual([
+      { text: 'A B', tokens: 4 },
+      { text: 'A-B', tokens: 5 },
+    ]);
   }));

@@ -34,8 +34,12 @@ export class Engine implements Generator {
     }
   }
 
-  async roundTrip(texts: string[]): Promise<string[]> {
-    return texts.map((text) => this.tokenizer.decode(this.tokenizer.encode(text)).trim());
+  async roundTrip(texts: string[]): Promise<{ text: string; tokens: number }[]> {
+    const { tokenizer } = this;
+    const markers = tokenizer.encode('').length;
+    return texts
+      .map((text) => tokenizer.encode(text))
+      .map((tokens) => ({ text: tokenizer.decode(tokens).trim(), tokens: tokens.length - markers }));
   }
 
   async close(): Promise<void> {
