@@ -16,7 +16,7 @@ const someNews = () => spread(news(), 500 * flags.scale);
 const devSentences = async () =>
   (await sentences('dev')).map(({ source, reference }) => ({
     source,
-    reference: presets.akkadian.tidy(reference!, source),
+    reference: presets.akkadian.tidy(reference!),
   }));
 
 function translate(examples: Example[], ...args: string[]) {

@@ -69,7 +69,7 @@ export async function retrievers(count: number): Promise<Contender[]> {
   return [
     {
       name: 'Karum',
-      run: () => karum('translate', input, '--memory', memory, '--preset', 'plain', '--split', 'never', '-o', output()),
+      run: () => karum('translate', input, '--memory', memory, '--preset', 'raw', '--split', 'never', '-o', output()),
     },
     ...peer('scikit-learn', () => runPeer({ peer: 'sklearn', memory, input, output: output() })),
   ];

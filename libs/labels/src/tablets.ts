@@ -66,7 +66,7 @@ export async function readHumanPairs(inputs: readonly Input[] = [], preset: Pres
         );
       }
       const source = preset.normalize(row.source);
-      const translation = preset.tidy(row.translation, source);
+      const translation = preset.tidy(row.translation);
       if (source && translation) pairs.push(pairOf('human', tablet, source, translation));
     }
   }

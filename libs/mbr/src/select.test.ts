@@ -7,15 +7,15 @@ import { select } from './select.js';
 const drawsOf = (...texts) => texts.map((text) => ({ text }));
 const ranked = (draws, options?) => select(draws, options).candidates.map(({ text }) => text);
 
-test('a utility is the weighted mean score against every other draw', () => {
+test('a utility is the mean score against every other draw', () => {
   const text = fc.constantFrom('the wall fell', 'the wall fell down', 'a wall', 'the tower fell down.', '');
   fc.assert(
     fc.property(fc.array(text, { minLength: 2 }), (texts) => {
-      const draws = texts.map((text) => ({ text, weight: 1 + text.length }));
+      const draws = texts.map((text) => ({ text }));
       const { candidates, confidence } = select(draws);
       for (const { text, count, utility } of candidates) {
         const others = draws.toSpliced(texts.indexOf(text), 1);
-        const sum = (valueOf) => others.reduce((total, other) => total + other.weight * valueOf(other.text), 0);
+        const sum = (valueOf) => others.reduce((total, other) => total + valueOf(other.text), 0);
         expect(utility).toBeCloseTo(sum((other) => scoreSentence(text, [other]).score) / sum(() => 1), 9);
         expect(count).toBe(texts.filter((other) => other === text).length);
       }

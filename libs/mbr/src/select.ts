@@ -8,15 +8,13 @@ export interface Draw {
   from?: string;
   /** Cut at the length limit, or looping. */
   unsound?: boolean;
-  /** How much this draw counts as a reference for the others. Default: 1. */
-  weight?: number;
 }
 
 /** A distinct text. `logProb` and `from` are those of its first sound draw, or else of its first. */
 export interface Candidate {
   text: string;
   count: number;
-  /** The weighted mean score against every other draw, from 0 to 100. Null in a pool of one draw. */
+  /** The mean score against every other draw, from 0 to 100. Null in a pool of one draw. */
   utility: number | null;
   logProb?: number;
   from?: string;
@@ -33,7 +31,6 @@ export interface Selection {
 interface Group {
   draw: Draw;
   count: number;
-  weight: number;
 }
 
 /** Sums in another order differ in their last bits, which must not decide a tie. */
@@ -71,29 +68,21 @@ export function select(draws: readonly Draw[], options: SelectOptions = {}): Sel
 function groupByText(draws: readonly Draw[]): Group[] {
   const groups = new Map<string, Group>();
   for (const draw of draws) {
-    const { text, weight = 1 } = draw;
-    if (!(weight >= 0 && weight < Infinity)) throw new RangeError(`A draw's weight cannot be ${weight}.`);
-    const group = groups.get(text) ?? { draw, count: 0, weight: 0 };
+    const group = groups.get(draw.text) ?? { draw, count: 0 };
     if (group.draw.unsound && !draw.unsound) group.draw = draw;
     group.count++;
-    group.weight += weight;
-    groups.set(text, group);
+    groups.set(draw.text, group);
   }
   return [...groups.values()];
 }
 
 /** Each text's mean score against the other draws, which include all but one of its own. */
 function meanScores(scores: Float64Array, groups: Group[]): number[] {
-  const weights = Float64Array.from(groups, ({ weight }) => weight);
-  return groups.map(({ count }, i) => {
+  const others = groups.reduce((sum, { count }) => sum + count, -1);
+  return groups.map((_, i) => {
     let sum = 0;
-    let total = 0;
-    for (let j = 0; j < weights.length; j++) {
-      const weight = i === j ? (weights[j] * (count - 1)) / count : weights[j];
-      sum += weight * scores[i * weights.length + j];
-      total += weight;
-    }
-    return total > 0 ? sum / total : 0;
+    for (let j = 0; j < groups.length; j++) sum += (groups[j].count - Number(i === j)) * scores[i * groups.length + j];
+    return others > 0 ? sum / others : 0;
   });
 }
 

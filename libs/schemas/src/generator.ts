@@ -1,3 +1,4 @@
+import type { StandIn } from '#text';
 import type { Recipe } from './recipe.js';
 
 /** Part of every job's identity: raise it whenever the same settings would give other candidates, rounding aside. */
@@ -17,7 +18,15 @@ export interface Draw {
 }
 
 /** A source's draws in the recipe's order, or why it has none. */
-export type Outcome = { draws: Draw[] } | { error: string };
+export type Outcome =
+  | {
+      draws: Draw[];
+      /** What the stand-ins in the draws stand for. */
+      standIns?: StandIn[];
+      /** The model's tokenizer would lose too much of the source. */
+      unreadable?: boolean;
+    }
+  | { error: string };
 
 export interface GenerateRequest {
   /** The prompt that goes before every source. */

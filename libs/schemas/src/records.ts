@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
-export const flagNames = ['empty', 'cut', 'looping', 'retrieved', 'failed'] as const;
+/** Stored catalogues hold flags as bits in this order, so a new one goes last. */
+export const flagNames = ['empty', 'cut', 'looping', 'retrieved', 'failed', 'numbers', 'short', 'unreadable'] as const;
 export type Flag = (typeof flagNames)[number];
 
 export const candidateSchema = z.object({

@@ -9,7 +9,7 @@ export const reportSchema = z.object({
   rows: z.int(),
   segments: z.int(),
   /** The number of rows with each flag. */
-  flags: z.record(z.enum(flagNames), z.int()),
+  flags: z.record(z.enum(flagNames), z.int().default(0)),
   /** The first few failed rows. */
   failures: z.array(z.object({ position: z.int(), id: z.string(), error: z.string() })),
   /** Against the reference column: what was chosen, and the best that could have been chosen from the pools. */

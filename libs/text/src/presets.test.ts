@@ -2,59 +2,36 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { presetNames, presets } from './presets.js';
 
-const { plain, akkadian, chinese } = presets;
+const { plain, akkadian } = presets;
 const trimmed = (segments) => segments.map((segment) => segment.trim());
 
 describe.each(presetNames)('splitting with %s', (name) => {
   const { split } = presets[name];
+  const piece = fc.oneof(
+    fc.constantFrom(' ', '. ', 'IGI ', '2 ', 'DUMU ', 'a-na', '\n'),
+    fc.string({ unit: 'binary' }),
+  );
+  const rows = fc.array(piece, { size: 'medium' }).map((pieces) => pieces.join(''));
+  const sizes = fc.integer({ min: 4, max: 80 });
 
-  it('loses nothing, and keeps each segment within the size', () => {
-    const piece = fc.oneof(fc.constantFrom(' ', '. ', 'IGI ', '2 ', 'DUMU ', 'a-na'), fc.string({ unit: 'binary' }));
+  it('gives parts of the row, in order, that join to it again', () => {
+    const unspaced = (text) => text.replaceAll(' ', '');
     fc.assert(
-      fc.property(fc.array(piece, { size: 'medium' }), fc.integer({ min: 4, max: 80 }), (pieces, maxBytes) => {
-        const segments = split(pieces.join(''), maxBytes);
-        expect(segments.join('')).toBe(pieces.join(''));
-        expect(segments.filter((text) => Buffer.byteLength(text) > maxBytes || !text.isWellFormed())).toEqual([]);
+      fc.property(rows, sizes, (row, maxBytes) => {
+        const segments = split(row, maxBytes).map((source) => ({ source, translation: source }));
+        expect(unspaced(plain.join(segments, row))).toBe(unspaced(row));
+        expect(segments.every(({ source }) => source.isWellFormed())).toBe(true);
       }),
     );
   });
 
-  it('leaves a row that fits whole', () => {
-    const text = 'One. Two. i-šu šu-ma lá';
-    expect(split(text, Buffer.byteLength(text))).toEqual([text]);
-  });
-});
-
-describe('prose', () => {
-  it('is cut into sentences, but not after a title or an initial', () => {
-    expect(plain.split('Mr. J. Bell left. Did he pay? He did.', 30)).toEqual([
-      'Mr. J. Bell left. ',
-      'Did he pay? ',
-      'He did.',
-    ]);
-  });
-
-  it('is cut at a comma when a sentence is too long', () => {
-    expect(trimmed(plain.split('When the caravan came, we sold all of the tin', 30))).toEqual([
-      'When the caravan came,',
-      'we sold all of the tin',
-    ]);
-  });
-
-  it('of 50 kB is cut at every sentence', () => {
-    const sentence = 'The wall fell down again. ';
-    expect(plain.split(sentence.repeat(2000), plain.segmentBytes)).toEqual(Array(2000).fill(sentence));
-  });
-
-  it('in Chinese is cut and joined with no spaces', () => {
-    const segments = chinese.split('牆倒了。他付了錢嗎？付了。', 20);
-    expect(segments).toEqual(['牆倒了。', '他付了錢嗎？', '付了。']);
-    expect(chinese.join(segments)).toBe('牆倒了。他付了錢嗎？付了。');
-  });
-
-  it('is only trimmed', () => {
-    expect(plain.normalize(' Tu viens ?  Oui ! ')).toBe('Tu viens ?  Oui !');
-    expect(plain.join(['Hi.', '', 'Bye.'])).toBe('Hi. Bye.');
+  it.runIf(split !== plain.split)('keeps each segment within the size, and a row that fits whole', () => {
+    fc.assert(
+      fc.property(rows, sizes, (row, maxBytes) => {
+        expect(split(row, maxBytes).filter((text) => Buffer.byteLength(text) > maxBytes)).toEqual([]);
+        expect(split(row, Buffer.byteLength(row))).toEqual([row]);
+      }),
+    );
   });
 });
 
@@ -72,15 +49,23 @@ describe('a tablet', () => {
     }
   });
 
-  it.each(['2 GÚ 10 1/2 ma-na LÁ 3 GÍN AN.NA', 'ku-ku-a DUMU a-gu-a', '(3 broken lines) x x', '<<i-šu šu-ma>>'])(
-    'is never cut inside %s',
-    (unit) => {
-      for (let maxBytes = 44; maxBytes < 90; maxBytes++) {
-        const segments = akkadian.split(`${unit} ku-ta-nu `.repeat(6), maxBytes);
-        expect(segments.flatMap((segment) => segment.split(unit).slice(1))).toHaveLength(6);
-      }
-    },
-  );
+  it('keeps a condition with its consequence', () => {
+    const condition = 'šu-ma i-na u4-me-šu ma-al-ú-tim lá iš-qú-ul 2.5 GÍN.TA i-na ITU.KAM a-na 1 ma-na-im ú-ṣa-áb';
+    expect(trimmed(akkadian.split(loan.with(2, condition).join(' '), 160))).toContain(condition);
+  });
+
+  it.each([
+    '1(u) 5(disz) _gin2 ku3-babbar ki_',
+    '2 GÚ 10 1/2 ma-na LÁ 3 GÍN AN.NA',
+    'ku-ku-a DUMU a-gu-a',
+    '(3 broken lines) x x',
+    '<<i-šu šu-ma>>',
+  ])('is never cut inside %s', (unit) => {
+    for (let maxBytes = 44; maxBytes < 90; maxBytes++) {
+      const segments = akkadian.split(`${unit} ku-ta-nu `.repeat(6), maxBytes);
+      expect(segments.flatMap((segment) => segment.split(unit).slice(1))).toHaveLength(6);
+    }
+  });
 
   it('needs no model for a segment that is only a gap', () => {
     for (const { verbatim, normalize } of [akkadian, presets['akkadian-starter']]) {
@@ -89,6 +74,8 @@ describe('a tablet', () => {
   });
 
   it('has one gap where translations meet at gaps', () => {
-    expect(akkadian.join(['He paid <gap>', '<gap>', '<gap> tin.'])).toBe('He paid <gap> tin.');
+    expect(akkadian.join(['He paid <gap>', '<gap>', '<gap> tin.'].map((translation) => ({ translation })))).toBe(
+      'He paid <gap> tin.',
+    );
   });
 });

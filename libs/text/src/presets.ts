@@ -1,8 +1,15 @@
 import { isGap } from './akkadian/gaps.js';
-import { normalizeAkkadian, normalizeStarter, tidyTranslation } from './akkadian/notation.js';
+import { cutLoop, normalizeAkkadian, normalizeStarter, tidyTranslation } from './akkadian/notation.js';
 import { splitTablet } from './akkadian/tablets.js';
+import { isShort } from './flags/length.js';
+import { unmatchedNumbers } from './flags/numbers.js';
+import { unmatchedQuantities } from './flags/quantities.js';
 import { writeSep } from './nahuatl.js';
-import { splitSentences } from './split/sentences.js';
+import { joinInLayout, joinWithSpaces, type TranslatedSegment } from './prose/join.js';
+import { trimBlanks, wrap } from './prose/lines.js';
+import { type AskTokenizer, type ModelInput, prepareNotation, prepareProse } from './prose/prepare.js';
+import { hasWords } from './prose/spans.js';
+import { splitLongRow, splitProse } from './prose/split.js';
 
 /** How the text of one language pair is prepared for a model, and its translations for a reader. */
 export interface Preset {
@@ -12,57 +19,82 @@ export interface Preset {
   tokenize: '13a' | 'zh' | 'char';
   /** The default size of a segment, in UTF-8 bytes. */
   segmentBytes: number;
+  /** Cuts a row into segments of at most `maxBytes`, in order. Only layout lies between them. */
+  split(this: void, row: string, maxBytes: number): string[];
   /** A source in the notation that the model was trained on. */
   normalize(this: void, source: string): string;
-  /**
-   * A translation as a reader should get it. This may collapse a loop, so ask `isLooping` first; with the `source`,
-   * a repeat that it also has is kept.
-   */
-  tidy(this: void, translation: string, source?: string): string;
-  /** Cuts a raw row into segments of at most `maxBytes` that concatenate to it. A row that fits stays whole. */
-  split(this: void, text: string, maxBytes: number): string[];
-  /** A row's translation from those of its segments. */
-  join(this: void, translations: readonly string[]): string;
   /** The translation of a normalised segment that needs no model, such as an empty one or a lone gap. */
   verbatim(this: void, segment: string): string | undefined;
+  /** Fits normalised segments to one model's tokenizer. Without it the model reads and writes as in Transformers. */
+  prepare?(this: void, segments: string[], ask: AskTokenizer): Promise<ModelInput[]>;
+  /** A translation, whether a person's or a model's, as a reader should get it. */
+  tidy(this: void, translation: string): string;
+  /** Shortens a model's tidied translation if it loops. */
+  cutLoop?(this: void, translation: string, source: string): string;
+  /** The quantities that only one of a normalised source and its translation has. */
+  unmatched(this: void, source: string, translation: string): number[];
+  /** Below this share of its source's letters, a translation has probably left something out. */
+  leastShare: number;
+  /** A row's translation from those of its segments. */
+  join(this: void, segments: readonly TranslatedSegment[], row: string): string;
 }
 
-export const presetNames = ['plain', 'akkadian', 'akkadian-starter', 'chinese', 'nahuatl'] as const;
+export const presetNames = ['plain', 'raw', 'akkadian', 'akkadian-starter', 'chinese', 'nahuatl'] as const;
 export type PresetName = (typeof presetNames)[number];
 
-// Chinese and Japanese put no space between sentences.
-const unspaced = /[\u3001-\u30FF\u3400-\u9FFF\uFF01-\uFF65][”’]?$/;
-
-function joinSentences(translations: readonly string[]): string {
-  const parts = translations.filter(Boolean);
-  return parts.map((part, i) => (i === 0 || unspaced.test(parts[i - 1]) ? part : ` ${part}`)).join('');
-}
-
-const plain: Preset = {
+const raw: Preset = {
   tokenize: '13a',
   segmentBytes: 400,
+  split: splitLongRow,
   normalize: (text) => text.trim(),
-  tidy: (text) => text.trim(),
-  split: splitSentences,
-  join: joinSentences,
   verbatim: (segment) => (segment === '' ? '' : undefined),
+  tidy: (text) => text.trim(),
+  unmatched: unmatchedNumbers,
+  leastShare: 0.6,
+  join: joinWithSpaces,
+};
+
+const plain: Preset = {
+  ...raw,
+  split: splitProse,
+  normalize: (text) => trimBlanks(text).replace(wrap, ' '),
+  verbatim: (segment) => (hasWords(segment) ? undefined : segment),
+  prepare: prepareProse,
+  join: joinInLayout,
 };
 
 const akkadian: Preset = {
   prefix: 'translate Akkadian to English: ',
   tokenize: '13a',
   segmentBytes: 256,
-  normalize: normalizeAkkadian,
-  tidy: tidyTranslation,
   split: splitTablet,
-  join: (translations) => joinSentences(translations).replace(/<gap>(?: <gap>(?!-))+/g, '<gap>'),
-  verbatim: (segment) => (isGap(segment) ? '<gap>' : plain.verbatim(segment)),
+  normalize: normalizeAkkadian,
+  verbatim: (segment) => (isGap(segment) ? '<gap>' : raw.verbatim(segment)),
+  prepare: prepareNotation,
+  tidy: tidyTranslation,
+  cutLoop,
+  unmatched: unmatchedQuantities,
+  leastShare: 0.65,
+  join: (segments) => joinWithSpaces(segments).replace(/<gap>(?: <gap>(?!-))+/g, '<gap>'),
 };
 
 export const presets: Record<PresetName, Preset> = {
   plain,
+  raw,
   akkadian,
   'akkadian-starter': { ...akkadian, normalize: normalizeStarter },
   chinese: { ...plain, tokenize: 'zh' },
   nahuatl: { ...plain, tidy: writeSep },
 };
+
+/** What a comparison of a translation with its normalised source finds wrong. */
+export function faithfulnessFlags(
+  { unmatched, leastShare }: Preset,
+  source: string,
+  translation: string,
+): ('numbers' | 'short')[] {
+  return [
+    ...(unmatched(source, translation).length > 0 ? (['numbers'] as const) : []),
+    ...(isShort(source, translation, leastShare) ? (['short'] as const) : []),
+  ];
+}

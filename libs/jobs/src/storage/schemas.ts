@@ -26,7 +26,16 @@ const draw = z.object({
   from: z.string(),
   stopped: z.enum(['cut', 'looping']).optional(),
 });
-export const outcomeSchema = z.union([z.object({ draws: z.array(draw) }), z.object({ error: z.string() })]);
+const standIn = z.object({
+  name: z.string(),
+  text: z.string(),
+  joinsLeft: z.boolean().optional(),
+  joinsRight: z.boolean().optional(),
+});
+export const outcomeSchema = z.union([
+  z.object({ draws: z.array(draw), standIns: z.array(standIn).optional(), unreadable: z.boolean().optional() }),
+  z.object({ error: z.string() }),
+]);
 export const poolSchema = z.object({ outcomes: z.array(outcomeSchema), seconds: z.number() });
 
 const seconds = z.object({ generate: z.number(), reduce: z.number() });

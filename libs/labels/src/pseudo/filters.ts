@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { flagNames } from '#schemas';
+import { type Flag, flagNames } from '#schemas';
+import { faithfulnessFlags, type Preset } from '#text';
 import { numberAgreement } from '#mbr';
 import type { RunSegment } from './run.js';
 
@@ -52,12 +53,15 @@ export function noCounts(): Counts {
 const hasText = (text: string) => /[\p{L}\p{N}]/u.test(text.replace(/<(?:big_)?gap>/g, ''));
 
 /** What is wrong with a pair taken alone. `source` is the segment's, normalised. A correction need only have text. */
-export function faultOf(segment: RunSegment, source: string, filters: Filters): Reason | undefined {
+export function faultOf(segment: RunSegment, source: string, preset: Preset, filters: Filters): Reason | undefined {
   const { translation, flags, corrected } = segment;
-  if (!corrected && flags.some((flag) => !filters.allowFlags.includes(flag))) return 'flagged';
+  const isBarred = (flag: Flag) => !filters.allowFlags.includes(flag);
+  if (!corrected && flags.some(isBarred)) return 'flagged';
   if (!hasText(source) || !hasText(translation)) return 'empty';
   if (corrected) return undefined;
   const ratio = Buffer.byteLength(translation) / Buffer.byteLength(source);
   if (ratio < filters.minRatio || ratio > filters.maxRatio) return 'lengthRatio';
-  return numberAgreement(source, translation) < filters.minNumberAgreement ? 'numbers' : undefined;
+  if (numberAgreement(source, translation) < filters.minNumberAgreement) return 'numbers';
+  // A file of pairs has no flags, so the pair itself is looked at.
+  return faithfulnessFlags(preset, source, translation).some(isBarred) ? 'flagged' : undefined;
 }

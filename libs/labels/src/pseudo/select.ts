@@ -1,6 +1,6 @@
 import { cellText, findColumn } from '#corpus';
 import { parseInput } from '#errors';
-import { type PresetName, presets } from '#text';
+import { type Preset, type PresetName, presets } from '#text';
 import { Fingerprints } from '../fingerprints.js';
 import { HeldOut } from '../overlap/held-out.js';
 import { lettersOf } from '../overlap/letters.js';
@@ -66,18 +66,18 @@ function comparer({ human = [], exclude = [] }: SelectPairsOptions) {
 }
 
 /** Ranks every segment. Of those with the same source only the highest keeps its rank, and the first among equals. */
-async function rank(run: Run, options: SelectPairsOptions, filters: Filters, normalize: (text: string) => string) {
+async function rank(run: Run, options: SelectPairsOptions, filters: Filters, preset: Preset) {
   const compare = comparer(options);
   const best = new Fingerprints();
   const counts = noCounts();
   const ranks: number[] = [];
   for await (const batch of tabletsOf(run)) {
     for (const { row, tablet } of batch) {
-      const sources = row.segments.map(({ source }) => normalize(source));
+      const sources = row.segments.map(({ source }) => preset.normalize(source));
       const clashes = compare(tablet, sources);
       for (const [i, segment] of row.segments.entries()) {
         const clash = segment.corrected && clashes[i] === 'translated' ? undefined : clashes[i];
-        const reason = clash ?? faultOf(segment, sources[i], filters);
+        const reason = clash ?? faultOf(segment, sources[i], preset, filters);
         const own = segment.corrected ? correction : segment.confidence;
         const index = ranks.push(reason ? removed : own) - 1;
         if (reason) {
@@ -108,8 +108,8 @@ function keepBest(ranks: number[], confidences: Float64Array, count: number): vo
 /** Chooses the segments of a run that are fit to train on. It holds two numbers for each, and no text. */
 export async function selectPairs(run: Run, options: SelectPairsOptions = {}): Promise<PairSelection> {
   const filters = parseInput(filtersSchema, options, 'filters');
-  const { normalize } = presets[options.preset ?? run.preset ?? 'plain'];
-  const { ranks, counts } = await rank(run, options, filters, normalize);
+  const preset = presets[options.preset ?? run.preset ?? 'plain'];
+  const { ranks, counts } = await rank(run, options, filters, preset);
   const passed = ranks.filter((value) => value !== removed);
   const confidences = Float64Array.from(passed.filter((value) => value !== correction)).sort();
   const corrected = passed.length - confidences.length;
@@ -129,7 +129,7 @@ export async function selectPairs(run: Run, options: SelectPairsOptions = {}): P
           if ((ranks[index++] ?? removed) === removed) continue;
           kept.push({
             tablet,
-            source: normalize(source),
+            source: preset.normalize(source),
             translation,
             origin: corrected ? 'human' : 'model',
             confidence: corrected ? 1 : confidence,

@@ -43,7 +43,7 @@ export function* formulas(materials: Materials, count: number): Generator<Labell
     const fill = (text: string, side: number) => text.replace(slotPattern, (slot) => slots.get(slot)![side]);
     const source = preset.normalize(fill(template.source, 0));
     if (!seen.isNew(source)) continue;
-    yield pairOf('synthetic', `${template.kind}:${made++}`, source, preset.tidy(fill(template.translation, 1), source));
+    yield pairOf('synthetic', `${template.kind}:${made++}`, source, preset.tidy(fill(template.translation, 1)));
     repeats = 0;
   }
 }

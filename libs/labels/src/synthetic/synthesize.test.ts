@@ -64,6 +64,16 @@ describe('formulas', () => {
 });
 
 describe('variants', () => {
+  it('leave the parts of a compound numeral, and swap the number beside it', async () => {
+    const real = ['1 me-at 10 ṣí-pá-ra-tum 7 ANŠE ù ší-nu e-šé-ra-at', '110 pins, 7 donkeys and 10 sets of teeth.'];
+    const made = await make({ variants: 9 }, real);
+    expect(made.length).toBeGreaterThan(2);
+    for (const { source, translation } of made) {
+      const [, donkeys] = /^1 me-at 10 ṣí-pá-ra-tum (\d) ANŠE/.exec(source);
+      expect(translation).toBe(`110 pins, ${donkeys} donkeys and 10 sets of teeth.`);
+    }
+  });
+
   it('swap a name and a number alike on both sides, and keep their tablet', async () => {
     const real = ['um-ma ku-li-a-ma 12 GÍN a-na ku-li-a', "Thus Kulīya: 12 shekels to Kulīya's house."];
     const made = await make({ variants: 20 }, real);

@@ -16,14 +16,21 @@ function matched(left: readonly string[], right: readonly string[]): string[] {
   return [...new Set(left)].filter((item) => countOf(left, item) === countOf(right, item));
 }
 
-function swapNumbers(sides: string[], draws: Draws): string[] {
+function swapNumbers(sides: string[], { preset }: Materials, draws: Draws): string[] {
   const [left, right] = sides.map((text): string[] => text.match(number) ?? []);
   const [allLeft, allRight] = sides.map((text): string[] => text.match(figures) ?? []);
   const isFree = (old: string) => [allLeft, allRight].every((all) => countOf(all, old) === countOf(left, old));
   // Sixty shekels make a mina, and sixty minas a talent.
   const like = (old: number) => (old < 10 ? draws.between(2, 9) : draws.between(10, Math.max(59, old)));
-  const swaps = new Map(matched(left, right).flatMap((old) => (isFree(old) ? [[old, String(like(Number(old)))]] : [])));
-  return sides.map((text) => text.replace(number, (old) => swaps.get(old) ?? old));
+  const swaps = new Map<string, string>();
+  const swapped = () => sides.map((text) => text.replace(number, (old) => swaps.get(old) ?? old));
+  const unmatched = ([source, translation]: string[]) => preset.unmatched(source, translation).join();
+  for (const old of matched(left, right).filter(isFree)) {
+    swaps.set(old, String(like(Number(old))));
+    // The same figure may be a whole quantity on one side and a part of one on the other, as 10 is in `1 me-at 10`.
+    if (unmatched(swapped()) !== unmatched(sides)) swaps.delete(old);
+  }
+  return swapped();
 }
 
 function nameSwapper({ names, preset }: Materials) {
@@ -70,7 +77,7 @@ export function* variants(pairs: Iterable<LabelledPair>, materials: Materials, c
     const draws = new Draws(['variants', materials.seed, source]);
     const seen = new Set([source]);
     for (let i = 0; i < count; i++) {
-      const [newSource, newTranslation] = swapNumbers(swapNames([source, translation], draws), draws);
+      const [newSource, newTranslation] = swapNumbers(swapNames([source, translation], draws), materials, draws);
       if (!seen.has(newSource)) yield pairOf('variant', tablet, newSource, newTranslation);
       seen.add(newSource);
     }

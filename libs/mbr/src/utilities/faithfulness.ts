@@ -1,4 +1,5 @@
-import { agreement, agreementOfNumbers, numbersIn } from './numbers.js';
+import { numbersIn } from '#text';
+import { agreement, agreementOfNumbers } from './numbers.js';
 
 /** A translation may be this many times longer or shorter than its source at no cost. */
 const PLAUSIBLE_RATIO = 2;

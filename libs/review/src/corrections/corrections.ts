@@ -54,7 +54,7 @@ export class Corrections {
       const fixes = found.get(row.position);
       if (!fixes) return row;
       const segments = row.segments.map((segment, i) => (i in fixes ? correct(segment, fixes[i]) : segment));
-      return { ...row, ...joinVerdicts(segments, this.stored.job.settings), corrected: true, segments };
+      return { ...row, ...joinVerdicts(row.source, segments, this.stored.job.settings), corrected: true, segments };
     });
   }
 

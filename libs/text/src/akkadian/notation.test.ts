@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { normalizeAkkadian, normalizeStarter, tidyTranslation } from './notation.js';
+import { cutLoop, normalizeAkkadian, normalizeStarter, tidyTranslation } from './notation.js';
 
 describe('the final notation', () => {
   it.each([
@@ -44,14 +44,19 @@ describe('a translation', () => {
     ['Month X: [...] x boxes [of tax] <big_gap>', 'Month X: <gap> boxes [of tax] <gap>'],
     ['<gap> and so', '<gap> and so'],
     ['Seal of A, seal of A, seal of A.', 'Seal of A, seal of A, seal of A.'],
-    ['Send the tin, the tin, the tin, the tin, the tin to me.', 'Send the tin to me.'],
+    ['1 / 4 mina and 1 1 /2 shekels', '¼ mina and 1 ½ shekels'],
+    ['1 donkey, 1 donkey, 1 donkey, 1 donkey.', '1 donkey, 1 donkey, 1 donkey, 1 donkey.'],
   ])('%s is tidied to %s', (raw, expected) => {
     expect(tidyTranslation(raw)).toBe(expected);
   });
 
+  it('has a loop cut to one copy when a model wrote it', () => {
+    expect(cutLoop('Send the tin, the tin, the tin, the tin, the tin to me.', '')).toBe('Send the tin to me.');
+  });
+
   it('keeps a repeat that its source has', () => {
     const text = 'Seal of <gap>, seal of <gap>, seal of <gap>, seal of <gap>.';
-    expect(tidyTranslation(text, 'KIŠIB x KIŠIB x KIŠIB x KIŠIB x')).toBe(text);
+    expect(cutLoop(text, 'KIŠIB x KIŠIB x KIŠIB x KIŠIB x')).toBe(text);
   });
 });
 

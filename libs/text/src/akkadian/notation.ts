@@ -1,5 +1,6 @@
 import { collapseLoop, isLooping } from '../loops.js';
 import { compose, inOrder, replace, settled, singleSpaces, spell, when } from '../rewrite.js';
+import { readAtf } from './atf.js';
 import { writeFractions } from './fractions.js';
 import { markGaps, writeGaps } from './gaps.js';
 import { indicesAsAccents, indicesAsDigits } from './indices.js';
@@ -30,7 +31,7 @@ const editorialMarks = when(
   singleSpaces,
 );
 
-const transliteration = inOrder(plainLetters, markGaps('[xX]'), editorialMarks, subscripts, asciiSpellings);
+const transliteration = inOrder(plainLetters, markGaps('[xX]'), editorialMarks, subscripts, readAtf, asciiSpellings);
 const silver = replace(/(K(?:Ù|U3))\.B\.(?![\p{L}\d])/gu, '$1.BABBAR');
 const determinatives = when(/[({]/, replace(/\((d|ki|m|f)\)/g, '{$1}'), replace(/\(TÚG\)|\{TÚG\}/g, 'TÚG'));
 
@@ -52,23 +53,24 @@ const grammarNote = new RegExp(` ?\\(${grammarTerm}(?:,? ?${grammarTerm}){0,2}\\
 // A note that a word follows at once leaves a space, so that the words stay apart.
 const grammarNotes = replace(grammarNote, (_, next) => next && ` ${next}`);
 
-const translation = settled(
+/**
+ * A translation in the final notation, whichever notation its model reads, so that an ensemble's candidates compare
+ * like with like.
+ */
+export const tidyTranslation = settled(
   plainLetters,
   grammarNotes,
   replace(/[“”„‟]/g, '"'),
   replace(/[‘’‚‛]/g, "'"),
   // A capital X is the tenth month.
   markGaps('x'),
+  // In a transliteration a spaced slash may divide two numbers, but in English it is a fraction's.
+  replace(/(?<![\d/] ?\/ ?|[\p{L}\d])(\d)(?: \/ ?|\/ )(\d)(?!\d| ?\/)/gu, '$1/$2'),
   writeFractions,
   writeGaps('<gap>'),
   replace(/^(["'([]*)(\p{Ll})/u, (_, opening, letter) => opening + letter.toUpperCase()),
 );
 
-/**
- * A translation in the final notation, whichever notation its model reads, so that an ensemble's candidates compare
- * like with like.
- */
-export function tidyTranslation(text: string, source = ''): string {
-  const tidied = translation(text);
-  return isLooping(tidied, source) ? settled(collapseLoop, translation)(tidied) : tidied;
-}
+/** A model's tidied translation, with a loop cut to one copy. */
+export const cutLoop = (translation: string, source: string): string =>
+  isLooping(translation, source) ? settled(collapseLoop, tidyTranslation)(translation) : translation;

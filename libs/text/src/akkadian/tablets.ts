@@ -1,4 +1,6 @@
-import { type Boundary, lastResort, splitter } from '../split/cut.js';
+import { type Boundary, chopped, lastResort, splitter } from '../cut.js';
+import { blankOut, spansMatching } from '../prose/spans.js';
+import { logograms } from './atf.js';
 import { closers, closingShapes, links, listHeads, namers, openers, prior, units } from './cues.js';
 import { normalizeAkkadian } from './notation.js';
 
@@ -18,6 +20,9 @@ const eagerness = 1;
 const sentenceBytes = 80;
 const lengthWeight = 0.5;
 const listReach = 6;
+// A model that is given half of a condition invents the other half.
+const conditionWeight = 8;
+const conditionReach = 20;
 
 function readCue(raw: string): Cue {
   const text = normalizeAkkadian(raw);
@@ -64,17 +69,36 @@ function gainBefore(words: Cue[], i: number): number {
   return prior + eagerness + opens + words[i - 1].closes + (namers.get(words[i - 2]?.key) ?? 0);
 }
 
-function boundariesOf(text: string): Boundary[] {
-  const starts: number[] = [];
+/** For each word, whether it lies after a condition's `šu-ma` and no later than the verb of its consequence. */
+function withinConditions(words: Cue[]): boolean[] {
+  let [verbsToCome, opened] = [0, 0];
+  return words.map(({ key, closes }, i) => {
+    if (listHeads.has(key) || i - opened > conditionReach) verbsToCome = 0;
+    const isWithin = verbsToCome > 0 && key !== 'šu-ma';
+    if (key === 'šu-ma') [verbsToCome, opened] = [2, i];
+    else if (closes > 0) verbsToCome--;
+    return isWithin;
+  });
+}
+
+function boundariesOf(text: string, maxBytes: number): Boundary[] {
+  const places: { at: number; inLogograms: boolean }[] = [];
   const words: Cue[] = [];
+  // ATF's underscores enclose several words, and each must be read as if it had them.
+  const enclosed = blankOut(text, spansMatching(text, logograms), '_');
   for (const { 0: raw, index } of text.matchAll(word)) {
-    const cue = cueOf(raw);
+    const cue = cueOf(enclosed[index] === '_' ? `_${raw.replaceAll('_', '')}_` : raw);
     // A mark that stands alone, such as a divider, stays with the word before it.
     if (cue.key === '') continue;
-    starts.push(index);
+    places.push({ at: index, inLogograms: enclosed[index - 1] === '_' });
     words.push(cue);
   }
-  return starts.slice(1).map((at, i) => ({ at, gain: gainBefore(words, i + 1) }));
+  const conditional = withinConditions(words);
+  const boundaries = places.slice(1).map(({ at, inLogograms }, i) => ({
+    at,
+    gain: inLogograms ? lastResort / 10 : gainBefore(words, i + 1) - (conditional[i + 1] ? conditionWeight : 0),
+  }));
+  return chopped(text, boundaries, maxBytes);
 }
 
 /** Cuts a tablet, which has no punctuation, into pieces near a sentence's length where its formulas show clauses. */

@@ -1,4 +1,4 @@
-import type { Report, Settings } from '#schemas';
+import { flagNames, type Report, type Settings } from '#schemas';
 import { Scorer, scoreSentence } from '#metrics';
 import { presets } from '#text';
 import { catalogueOf, type Choice, joinVerdicts, type PlannedRow, type StoredJob, type Summary } from '#jobs';
@@ -7,9 +7,13 @@ import { Clock, type Watch } from './clock.js';
 const failuresInReport = 20;
 
 /** Takes for each segment in turn the candidate that brings the row nearest its reference: exact for one segment. */
-function bestPossible(choices: Choice[], reference: string, { preset, recipe }: Settings): string {
-  const { join } = presets[preset];
-  const scoreOf = (texts: string[]) => scoreSentence(join(texts), [reference], recipe.tokenize).score;
+function bestPossible(choices: Choice[], row: PlannedRow, { preset, recipe }: Settings): string {
+  const join = (texts: string[]) =>
+    presets[preset].join(
+      row.segments.map(({ source }, i) => ({ source, translation: texts[i] })),
+      row.source,
+    );
+  const scoreOf = (texts: string[]) => scoreSentence(join(texts), [row.reference!], recipe.tokenize).score;
   let texts = choices.map(({ translation }) => translation);
   let best = scoreOf(texts);
   for (const [index, { candidates }] of choices.entries()) {
@@ -30,8 +34,8 @@ function summarise(row: PlannedRow, shards: { choices: Choice[] }[], settings: S
     const { translation, confidence, flags, error } = choices[index];
     return { source, translation, confidence, flags, error, at };
   });
-  const best = row.reference === undefined ? undefined : bestPossible(choices, row.reference, settings);
-  return { ...row, ...joinVerdicts(segments, settings), best, segments };
+  const best = row.reference === undefined ? undefined : bestPossible(choices, row, settings);
+  return { ...row, ...joinVerdicts(row.source, segments, settings), best, segments };
 }
 
 /** Joins a window's segments into rows, without their candidates. From then on the rows can be read. */
@@ -58,7 +62,7 @@ export async function assembleWindow(stored: StoredJob, window: number, watch: W
 export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void> {
   const { id, input, memory, settings, utility } = stored.job;
   const clock = new Clock(watch);
-  const flags = { empty: 0, cut: 0, looping: 0, retrieved: 0, failed: 0 };
+  const flags = Object.fromEntries(flagNames.map((flag) => [flag, 0])) as Report['flags'];
   const counts = { rows: 0, segments: 0, flags, failures: [] as Report['failures'] };
   const seconds = { plan: stored.plan!.seconds, generate: 0, reduce: 0 };
   const [chosen, best] = [new Scorer(settings.recipe.tokenize), new Scorer(settings.recipe.tokenize)];

@@ -32,6 +32,7 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
   const request = {
     prefix: model.prefix,
     sources: wanted.map((index) => presets[model.preset].normalize(segments[index])),
+    prepare: presets[model.preset].prepare,
     recipe: settings.recipe,
     seed: settings.seed,
     signal: context.signal,
@@ -55,5 +56,5 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
 function storable(outcome: Outcome): Outcome {
   if ('error' in outcome) return outcome;
   const draws = outcome.draws.filter(({ logProb }) => Number.isFinite(logProb));
-  return draws.length > 0 ? { draws } : { error: 'the model gave no candidate with a finite probability' };
+  return draws.length > 0 ? { ...outcome, draws } : { error: 'the model gave no candidate with a finite probability' };
 }

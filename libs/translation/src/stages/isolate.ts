@@ -1,9 +1,10 @@
 // One bad row must not cost its shard, whether it makes the generator throw or takes the whole process down.
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '#errors';
-import type { GenerateRequest, Generator, Outcome } from '#schemas';
+import type { Generator, Outcome } from '#schemas';
 import type { Store } from '#store';
 import { outcomeSchema, Slot } from '#jobs';
+import { type SegmentsRequest, translateSegments } from './translate-segments.js';
 
 /** After this many crashes a shard runs row by row, and after as many again a row fails. Fewer may be preemptions. */
 const crashLimit = 3;
@@ -31,20 +32,20 @@ class Turns {
 
 const turnsOf = new WeakMap<Generator, Turns>();
 
-function part(request: GenerateRequest, start: number, end: number): GenerateRequest {
+function part(request: SegmentsRequest, start: number, end: number): SegmentsRequest {
   return { ...request, sources: request.sources.slice(start, end), onSource: (i) => request.onSource?.(start + i) };
 }
 
-async function bisect(generator: Generator, request: GenerateRequest): Promise<Outcome[]> {
+async function bisect(generator: Generator, request: SegmentsRequest): Promise<Outcome[]> {
   const { sources, signal, recipe } = request;
   try {
-    return await generator.generate(request);
+    return await translateSegments(generator, request);
   } catch (error) {
     signal?.throwIfAborted();
     if (sources.length === 1) {
       // A generator that cannot do even this is broken. Then this throws, and no row is blamed.
       const trivial = { ...recipe, searches: [{ type: 'greedy' as const }], minNewTokens: 0, maxNewTokens: 1 };
-      await generator.generate({ ...request, sources: ['a'], recipe: trivial, onSource: undefined });
+      await translateSegments(generator, { ...request, sources: ['a'], recipe: trivial, onSource: undefined });
       return [{ error: messageOf(error) }];
     }
     const middle = sources.length >> 1;
@@ -89,7 +90,7 @@ export class CrashLog {
   }
 }
 
-async function rowByRow(generator: Generator, request: GenerateRequest, log: CrashLog): Promise<Outcome[]> {
+async function rowByRow(generator: Generator, request: SegmentsRequest, log: CrashLog): Promise<Outcome[]> {
   const names = await log.names();
   const outcomes: Outcome[] = [];
   for (const row of request.sources.keys()) {
@@ -106,14 +107,16 @@ async function rowByRow(generator: Generator, request: GenerateRequest, log: Cra
   return outcomes;
 }
 
-/** `generator.generate`, except that a source that throws or crashes gets an error and the others get their draws. */
-export async function generateIsolating(generator: Generator, request: GenerateRequest, log: CrashLog) {
+/** `translateSegments`, except that a source that throws or crashes gets an error and the others get their draws. */
+export async function generateIsolating(generator: Generator, request: SegmentsRequest, log: CrashLog) {
   const turns = turnsOf.get(generator) ?? new Turns();
   turnsOf.set(generator, turns);
   const crashes = log.count(await log.names(), 'shard');
   if (crashes >= crashLimit) return turns.alone(() => rowByRow(generator, request, log));
   if (crashes === 0) {
-    const outcomes = await turns.shared(() => log.marking('shard', () => generator.generate(request).catch(() => {})));
+    const outcomes = await turns.shared(() =>
+      log.marking('shard', () => translateSegments(generator, request).catch(() => {})),
+    );
     if (outcomes) return outcomes;
     request.signal?.throwIfAborted();
   }

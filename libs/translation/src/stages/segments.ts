@@ -1,5 +1,5 @@
 import type { Settings } from '#schemas';
-import { presets } from '#text';
+import { presets, trimBlanks } from '#text';
 import { roomOf } from '../submit/settings.js';
 
 /** A piece of a row. One that needs no model, such as a lone gap, has its translation. */
@@ -12,7 +12,7 @@ export interface Piece {
 export function splitRow(text: string, settings: Settings, size = settings.segmentBytes): Piece[] {
   const preset = presets[settings.preset];
   return (size === undefined ? [text] : preset.split(text, size)).flatMap((piece): Piece[] => {
-    const source = piece.trim();
+    const source = trimBlanks(piece);
     const normalised = preset.normalize(source);
     const translation = preset.verbatim(normalised);
     if (translation !== undefined) return translation === '' ? [] : [{ source, translation }];

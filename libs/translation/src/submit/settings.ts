@@ -8,7 +8,7 @@ import { presets } from '#text';
  * Part of every job's identity. Raise `text` when a preset would normalise, split, tidy or join differently, or the plan
  * would cut other shards; raise `selection` when the same pools would give other choices, flags or confidences.
  */
-export const versions = { engine: engineVersion, text: 2, selection: 2 };
+export const versions = { engine: engineVersion, text: 3, selection: 3 };
 
 export interface ChosenModel {
   pinned: PinnedModel;

@@ -23,18 +23,21 @@ function* chop(piece: string, maxBytes: number): Generator<number> {
   }
 }
 
-/** The start, every boundary and the end, each with its offset in bytes, no two more than `maxBytes` apart. */
-function measure(text: string, boundaries: Boundary[], maxBytes: number): (Boundary & { bytes: number })[] {
+/** The boundaries, with more wherever two of them are over `maxBytes` apart. */
+export function chopped(text: string, boundaries: Boundary[], maxBytes: number): Boundary[] {
+  return [{ at: 0, gain: 0 }, ...boundaries].flatMap((boundary, i) => {
+    const piece = text.slice(boundary.at, boundaries[i]?.at);
+    const offsets = piece.length * 3 > maxBytes ? [...chop(piece, maxBytes)] : [];
+    return [...(i > 0 ? [boundary] : []), ...offsets.map((offset) => ({ at: boundary.at + offset, gain: lastResort }))];
+  });
+}
+
+/** The start, every boundary and the end, each with its offset in bytes. */
+function measure(text: string, boundaries: Boundary[]): (Boundary & { bytes: number })[] {
   const places = [{ at: 0, gain: 0, bytes: 0 }];
-  function add(at: number, gain: number): void {
+  for (const { at, gain } of [...boundaries, { at: text.length, gain: 0 }]) {
     const last = places[places.length - 1];
     places.push({ at, gain, bytes: last.bytes + Buffer.byteLength(text.slice(last.at, at)) });
-  }
-  for (const { at, gain } of [...boundaries, { at: text.length, gain: 0 }]) {
-    const start = places[places.length - 1].at;
-    const piece = text.slice(start, at);
-    if (piece.length * 3 > maxBytes) for (const offset of chop(piece, maxBytes)) add(start + offset, lastResort);
-    add(at, gain);
   }
   return places;
 }
@@ -44,12 +47,12 @@ function measure(text: string, boundaries: Boundary[], maxBytes: number): (Bound
  * highest. Dynamic programming: O(boundaries x boundaries in a segment).
  */
 export function splitter(
-  boundariesOf: (text: string) => Boundary[],
+  boundariesOf: (text: string, maxBytes: number) => Boundary[],
   lengthCost: (bytes: number, maxBytes: number) => number,
 ) {
   return (text: string, maxBytes: number): string[] => {
     if (Buffer.byteLength(text) <= maxBytes) return [text];
-    const places = measure(text, boundariesOf(text), maxBytes);
+    const places = measure(text, boundariesOf(text, maxBytes));
     const best = new Float64Array(places.length).fill(-Infinity, 1);
     const previous = new Uint32Array(places.length);
     for (let end = 1; end < places.length; end++) {
