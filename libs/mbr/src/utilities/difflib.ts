@@ -1,5 +1,9 @@
 // Ratcliff and Obershelp's similarity, as Python's `SequenceMatcher(None, hypothesis, reference).ratio()` computes it:
 // take the longest common block, then do the same on each side of it. Quadratic in the length of a pair.
+import { LimitError } from '#errors';
+
+/** Longer than any segment's translation, and short enough that a pair takes milliseconds. */
+const MAX_LENGTH = 10_000;
 
 /** From this length on, a character that makes up over 1% of the reference cannot anchor a block ("autojunk"). */
 const AUTOJUNK_LENGTH = 200;
@@ -77,6 +81,11 @@ export function pairwiseDifflib(texts: readonly string[]): Float64Array {
   const sequences = texts.map((text) =>
     Array.from(text, (character) => ids.get(character) ?? ids.set(character, ids.size).size - 1),
   );
+  if (sequences.some(({ length }) => length > MAX_LENGTH)) {
+    throw new LimitError(
+      `The utility difflib takes texts of up to ${MAX_LENGTH} characters. Use chrf, or shorter texts.`,
+    );
+  }
   const scores = new Float64Array(texts.length ** 2);
   for (const [j, b] of sequences.entries()) {
     const reference = new Reference(b, ids.size);
