@@ -1,7 +1,9 @@
-export { cellText } from './cells.js';
+export { cellText, type TableRecord } from './cells.js';
+export { type ColumnTypes, columnTypesSchema } from './column-types.js';
 export { findColumn, idColumns, keepColumns, translationColumns } from './columns.js';
 export { type Format, formatNames, formats } from './formats.js';
-export type { TableRecord } from './read/contents.js';
+export { bytesOf } from './limits.js';
+export type { ReadOptions } from './read/contents.js';
 export {
   collect,
   openPairs,
@@ -14,6 +16,8 @@ export {
   type Translation,
 } from './read/rows.js';
 export { type Input, readBytes, sourceOf } from './read/source.js';
-export { openTable } from './read/table.js';
-export { encodeRecords, type Layout } from './write/encode.js';
-export { checkOutput, type OutputOptions, writeBytes, writeRecords } from './write/output.js';
+export { listSheets, openTable } from './read/table.js';
+export { encodeRecords } from './write/encode.js';
+export { guardNotice } from './write/guard.js';
+export type { Layout } from './write/layout.js';
+export { checkOutput, type OutputOptions, writeBytes, writeRecords, type Written } from './write/output.js';

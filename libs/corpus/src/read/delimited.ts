@@ -2,16 +2,16 @@ import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
 import { InputError } from '#errors';
-import { restore } from '../cells.js';
+import { limits, maxCells, tooLong, tooWide } from '../limits.js';
+import type { ReadOptions } from './contents.js';
 import { type Dialect, dialectOf } from './dialect.js';
 import { headerReach, type SheetRow } from './header.js';
-import { maxRowBytes } from './lines.js';
-import { peek, recordsIn } from './peek.js';
+import { peek } from './peek.js';
 
 function unclosedQuote(name: string, line: number): InputError {
   return new InputError(
     `${name}, line ${line}: a quote opens a cell and is not closed in that row, so it would swallow the rows below. ` +
-      'Put the whole cell in quotes, and double each quote inside it.',
+      'Put the whole cell in quotes, and double each quote inside it. If quotes are plain text in this file, give --no-quotes.',
   );
 }
 
@@ -24,7 +24,7 @@ function swallowsRows(raw: string, { delimiter, ltrim, width }: Dialect): boolea
   }
   // Another stray quote at the end of a later cell makes it valid CSV, but each line still has a whole row's cells.
   const separator = delimiter === '\t' ? delimiter : new RegExp(`[${delimiter}](?! )`);
-  const [first, ...others] = raw.split('\n').flatMap((line) => (line ? [line.split(separator)] : []));
+  const [first, ...others] = raw.split('\n').flatMap((line) => (line ? [line.split(separator, width)] : []));
   const shape = (id: string) => id.replace(/[\da-f]+/g, '0');
   const isRow = (cells: string[]) =>
     cells.length >= width && (delimiter === '\t' || shape(cells[0]) === shape(first[0]));
@@ -37,9 +37,10 @@ export async function* readDelimited(
   usual: string,
   names: readonly string[],
   name: string,
+  { quotes = true }: ReadOptions,
 ): AsyncGenerator<SheetRow[]> {
-  const { head, all } = await peek(batches, recordsIn(headerReach));
-  const dialect = dialectOf(head.flat().slice(0, headerReach), usual, names);
+  const { head, all } = await peek(batches, headerReach);
+  const dialect = dialectOf(head, usual, names);
   const { delimiter, ltrim, width } = dialect;
 
   async function* text() {
@@ -50,16 +51,19 @@ export async function* readDelimited(
   let line = 0;
   let rows: SheetRow[] = [];
   function add(record: string[], raw: string): void {
+    if (record.length > maxCells) throw tooWide(`${name}, line ${line}`);
     const breaks = raw.indexOf('\n') === raw.length - 1 ? 1 : raw.split('\n').length - 1;
     if (breaks > 1 && swallowsRows(raw, dialect)) throw unclosedQuote(name, line);
     const isBlank = width === 1 && record.length === 1 ? raw === '\n' : record.every((cell) => cell.trim() === '');
-    if (!isBlank && !(line === 1 && dialect.isDeclared)) rows.push({ line, cells: record.map(restore) });
+    if (!isBlank && !(line === 1 && dialect.isDeclared)) rows.push({ line, cells: record });
     line += breaks;
   }
 
   // A quote inside an unquoted cell, as in 5" nail, is text.
   const lenient = { relax_quotes: true, relax_column_count: true, raw: true };
-  const parser = parse({ ...lenient, delimiter, ltrim, record_delimiter: '\n', max_record_size: maxRowBytes });
+  // Past the greatest width the rest of a line is one cell, so a line of commas never becomes millions of cells.
+  const bounded = { max_record_size: limits.rowBytes, ignore_last_delimiters: maxCells + 1 };
+  const parser = parse({ ...lenient, ...bounded, delimiter, ltrim, quote: quotes && '"', record_delimiter: '\n' });
   try {
     for await (const first of pipeline(text, parser, () => {})) {
       for (let next = first; next !== null; next = parser.read()) add(next.record, next.raw);
@@ -70,6 +74,6 @@ export async function* readDelimited(
     if (!(error instanceof CsvError)) throw error;
     // Records that were parsed before the fault still count towards its line.
     for (let next = parser.read(); next !== null; next = parser.read()) add(next.record, next.raw);
-    throw unclosedQuote(name, line);
+    throw quotes ? unclosedQuote(name, line) : tooLong(`${name}, line ${line}`);
   }
 }

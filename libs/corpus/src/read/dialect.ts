@@ -1,3 +1,4 @@
+import { maxCells } from '../limits.js';
 import { countNamed } from './header.js';
 
 export interface Dialect {
@@ -15,7 +16,7 @@ export interface Dialect {
 // No text holds this, so the lines of a file of one column stay whole, commas and all.
 const none = '\0';
 
-/** The delimiter that sets most known column names apart in the first lines, else the one they hold most often. */
+/** The delimiter that sets most known column names apart in the first lines, else the one that cuts them most evenly. */
 export function dialectOf(lines: string[], usual: string, names: readonly string[]): Dialect {
   const declared = /^"?sep=([,;|\t])"?$/i.exec(lines[0] ?? '')?.[1];
   const delimiters = declared ? [declared] : [usual, ',', ';', '\t', '|'];
@@ -23,7 +24,7 @@ export function dialectOf(lines: string[], usual: string, names: readonly string
 
   const readings = lines.flatMap((line) =>
     delimiters.map((delimiter) => {
-      const cells = line.split(delimiter);
+      const cells = line.split(delimiter, maxCells);
       const named = countNamed(
         cells.map((cell) => cell.replaceAll('"', '')),
         names,
@@ -40,7 +41,12 @@ export function dialectOf(lines: string[], usual: string, names: readonly string
     const ltrim = delimiter !== '\t' && cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
     return { delimiter: cells.length > 1 ? delimiter : none, ltrim, width: cells.length, isDeclared, isKnown: true };
   }
-  const count = (delimiter: string) => lines.filter((line) => line.includes(delimiter)).length;
-  const delimiter = delimiters.reduce((best, other) => (count(other) > count(best) ? other : best));
-  return { delimiter, ltrim: false, width: (lines[0] ?? '').split(delimiter).length, isDeclared, isKnown: false };
+  const rows = lines.slice(isDeclared ? 1 : 0).filter((line) => line.trim() !== '');
+  const widthOf = (row: string, delimiter: string) => row.replace(/"[^"]*"/g, '').split(delimiter, maxCells).length;
+  const cuts = delimiters.map((delimiter) => {
+    const [width = 1, ...others] = rows.map((row) => widthOf(row, delimiter));
+    return { delimiter, width, evenRows: width > 1 ? others.filter((other) => other === width).length : -1 };
+  });
+  const { delimiter, width } = cuts.reduce((best, cut) => (cut.evenRows > best.evenRows ? cut : best));
+  return { delimiter, ltrim: false, width, isDeclared, isKnown: false };
 }

@@ -1,6 +1,6 @@
 import { InputError } from '#errors';
 import { columnKey, findColumn, idColumns, textColumns, translationColumns } from '../columns.js';
-import { isUnnamed, withoutNumber } from './header.js';
+import { isUnnamed, noHeaderAdvice, withoutNumber } from './header.js';
 import type { Table } from './table.js';
 
 /** A text that each row must have, and how its column is found. */
@@ -29,13 +29,30 @@ export function translationField(chosen?: string): Field {
   return { ...pairedField(chosen), names: [...translationColumns, 'text'], acceptsOnly };
 }
 
-const listed = (names: readonly string[]) => names.map((name) => JSON.stringify(name.slice(0, 60))).join(', ');
-const isSentence = (column: string) => /[.!?。]$|^\S+ \S+ \S+ \S|\S-\S+-\S+ /.test(column);
+const maxListed = 30;
 
-function chosenColumn({ name, columns }: Table, wanted: string): string {
-  const column = findColumn(columns, [wanted]);
+function listed(names: readonly string[]): string {
+  const shown = names.slice(0, maxListed).map((name) => JSON.stringify(name.slice(0, 60)));
+  return shown.join(', ') + (names.length > maxListed ? ` and ${names.length - maxListed} more` : '');
+}
+
+/** What a user can choose from: a column of records stands as its fields. */
+function choicesOf({ columns, nestedColumns }: Table): string[] {
+  const outer = new Set(nestedColumns.map((name) => name.split('.')[0]));
+  return [...columns.filter((column) => !outer.has(column)), ...nestedColumns];
+}
+
+const headerAdvice = ({ isHeaderInDoubt }: Table) => (isHeaderInDoubt ? ` ${noHeaderAdvice}` : '');
+
+function chosenColumn(table: Table, wanted: string): string {
+  const { name, columns, nestedColumns } = table;
+  const column = findColumn([...columns, ...nestedColumns], [wanted]);
   if (column !== undefined) return column;
-  throw new InputError(`${name} has no column "${wanted}". Choose one of: ${listed(columns)}.`);
+  // The items of a list, as in `turns.0.text`, are not among the nested columns.
+  if (columns.some((outer) => wanted.startsWith(`${outer}.`)) && /\.\d+(\.|$)/.test(wanted)) return wanted;
+  throw new InputError(
+    `${name} has no column "${wanted}". Choose one of: ${listed(choicesOf(table))}.${headerAdvice(table)}`,
+  );
 }
 
 export function idColumn(table: Table, chosen?: string): string | undefined {
@@ -64,13 +81,12 @@ export function fieldColumn(table: Table, field: Field, taken: (string | undefin
   }
   if (free.length !== 1 || !field.acceptsOnly(free[0])) {
     throw new InputError(
-      `${name} has no ${field.what} column (${field.names.join(', ')}) among ${listed(columns)}. ${advice}`,
+      `${name} has no ${field.what} column (${field.names.join(', ')}) among ${listed(choicesOf(table))}. ${advice}${headerAdvice(table)}`,
     );
   }
-  if (columns.length === 1 && isSentence(free[0])) {
-    throw new InputError(
-      `${name} seems to have no header: it starts with ${listed(free)}. Add a first row "${field.names.at(-1)}", or save it as .txt.`,
-    );
+  if (table.isHeaderInDoubt) {
+    const cure = field.flag ? `give ${field.flag} ${listed(free)}` : `change it to "${field.names[0]}"`;
+    throw new InputError(`${name} starts with ${listed(free)}. If that is its header, ${cure}. ${noHeaderAdvice}`);
   }
   return free[0];
 }

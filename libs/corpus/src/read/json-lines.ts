@@ -1,41 +1,62 @@
-import { InputError, messageOf } from '#errors';
-import { peek, recordsIn } from './peek.js';
-import type { Contents, TableRecord } from './contents.js';
+import { InputError, LimitError, messageOf } from '#errors';
+import { isRecord, numberCell, type TableRecord } from '../cells.js';
+import { isTooDeep, limits, tooDeep, tooWide } from '../limits.js';
+import type { Contents } from './contents.js';
+import { peek } from './peek.js';
 
 const columnReach = 1000;
 
-/** An integer that a double cannot hold, such as a 64-bit id, is read as its digits. */
-function quoteLongIntegers(line: string): string {
-  if (!/:\s*-?\d{16}/.test(line)) return line;
-  return line.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g, (token) =>
-    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
-  );
+/** Rewrites each number that a double cannot hold, such as a 64-bit id, as an `ExactNumber`. */
+function markExactNumbers(line: string): string {
+  if (!/\d[\d.]{15}|\d[eE]\+?\d{3}/.test(line)) return line;
+  // Strings are followed by their quotes: a pattern for a whole string overflows the stack on a long one.
+  let isInString = false;
+  return line.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    if (isInString || token === '"') return token;
+    const cell = numberCell(token);
+    return typeof cell === 'number' ? token : JSON.stringify(cell);
+  });
 }
 
-function parseRecord(line: string, number: number, name: string): TableRecord {
+function parseRecord(line: string, where: () => string): TableRecord {
+  let value: unknown;
   let fault = 'it is not an object';
   try {
-    const value: unknown = JSON.parse(quoteLongIntegers(line));
-    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as TableRecord;
+    value = JSON.parse(markExactNumbers(line));
   } catch (error) {
     fault = messageOf(error);
   }
-  throw new InputError(`${name}, line ${number}: not JSON Lines (${fault}). Write one whole JSON object on each line.`);
+  if (!isRecord(value)) {
+    throw new InputError(`${where()}: not JSON Lines (${fault}). Write one whole JSON object on each line.`);
+  }
+  if (isTooDeep(value)) throw tooDeep(where());
+  return value;
 }
 
-/** The columns are the keys of the first thousand records. */
+/** The columns are the keys of the first thousand records. Later ones may have others, up to the limit on width. */
 export async function readJsonLines(lines: AsyncIterable<string[]>, name: string): Promise<Contents> {
+  let number = 0;
+  const where = () => `${name}, line ${number}`;
+  const keys = new Set<string>();
+  function addKeys(record: TableRecord): TableRecord {
+    for (const key in record) {
+      if (keys.add(key).size > limits.columns) throw tooWide(`${where()}, with the lines above`);
+      if (key.length > limits.nameLength)
+        throw new LimitError(`${where()}: a key is over ${limits.nameLength} characters. Shorten it.`);
+    }
+    return record;
+  }
   async function* records() {
-    let number = 0;
     for await (const batch of lines) {
       const parsed: TableRecord[] = [];
       for (const line of batch) {
         number++;
-        if (line.trim() !== '') parsed.push(parseRecord(line, number, name));
+        if (line.trim() !== '') parsed.push(addKeys(parseRecord(line, where)));
       }
       yield parsed;
     }
   }
-  const { head, all } = await peek(records(), recordsIn(columnReach));
-  return { columns: [...new Set(head.flat().slice(0, columnReach).flatMap(Object.keys))], batches: all };
+  const { head, all } = await peek(records(), columnReach);
+  return { columns: [...new Set(head.flatMap(Object.keys))], batches: all };
 }

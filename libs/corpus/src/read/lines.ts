@@ -1,8 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { InputError } from '#errors';
-
-/** Bounds memory when a file has no line breaks or a quote never closes. */
-export const maxRowBytes = 16_000_000;
+import { limits, tooLong } from '../limits.js';
 
 const lineFeed = 0x0a;
 const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
@@ -49,9 +47,7 @@ export async function* readLines(chunks: AsyncIterable<Buffer>, name: string): A
     }
     pending.push(chunk.subarray(end));
     pendingBytes += chunk.length - end;
-    if (pendingBytes > maxRowBytes) {
-      throw new InputError(`${name}, line ${line}: over ${maxRowBytes / 1e6} MB. Break it into shorter rows.`);
-    }
+    if (pendingBytes > limits.rowBytes) throw tooLong(`${name}, line ${line}`);
   }
   yield take();
 }

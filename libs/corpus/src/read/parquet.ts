@@ -1,15 +1,25 @@
 import { type FileHandle, mkdtemp, open, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type AsyncBuffer, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import {
+  type AsyncBuffer,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+} from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { InputError, messageOf } from '#errors';
-import { cellText } from '../cells.js';
+import { InputError, LimitError, messageOf } from '#errors';
+import type { TableRecord } from '../cells.js';
 import { isGzipped } from '../formats.js';
+import { bytesOf, isTooDeep, limits, tooDeep, tooLong, tooWide } from '../limits.js';
+import { columnTypeOf, converterOf } from '../parquet/columns.js';
+import { isDecimal } from '../parquet/leaves.js';
+import { checkGroup } from '../parquet/pages.js';
+import type { Contents } from './contents.js';
 import type { Source } from './source.js';
-import type { Contents, TableRecord } from './contents.js';
 
-const batchRows = 4096;
+const batchRows = 1024;
 
 /** Parquet is read from its end, so a stream is first copied to a file, which lasts as long as its handle. */
 async function openSeekable({ path, name, bytes }: Source): Promise<FileHandle> {
@@ -29,6 +39,7 @@ async function bufferOver(handle: FileHandle): Promise<AsyncBuffer> {
   return {
     byteLength: size,
     async slice(start, end = size) {
+      if (!(start >= 0 && start <= end && end <= size)) throw new RangeError('it points past its own end');
       const bytes = new Uint8Array(end - start);
       await handle.read(bytes, 0, bytes.length, start);
       return bytes.buffer;
@@ -36,35 +47,78 @@ async function bufferOver(handle: FileHandle): Promise<AsyncBuffer> {
   };
 }
 
-/** A value as JSON can hold it. */
-function plain(value: unknown): unknown {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  if (typeof value !== 'object' || value === null) return value ?? null;
-  if (value instanceof Date) return cellText(value);
-  if (Array.isArray(value)) return value.map(plain);
-  const record = value as TableRecord;
-  for (const key of Object.keys(record)) record[key] = plain(record[key]);
-  return record;
+function checkSchema({ schema }: FileMetaData, name: string): void {
+  if (schema.filter((element) => !element.num_children).length > limits.columns) throw tooWide(name);
+  if (schema.some((element) => element.name.length > limits.nameLength)) {
+    throw new LimitError(`${name}: a column's name is over ${limits.nameLength} characters. Shorten it.`);
+  }
+  // The schema lists a tree depth first. This holds how many children each open group still has to come.
+  const open: number[] = [];
+  for (const { num_children: children } of schema) {
+    while (open.at(-1) === 0) open.pop();
+    if (open.length > 0) open[open.length - 1]--;
+    if (children && open.push(children) > limits.depth) throw tooDeep(name);
+  }
+}
+
+/** hyparquet would round decimals to doubles and times to milliseconds, so it is asked for the stored integers. */
+function exactReading(metadata: FileMetaData) {
+  const stored = (value: unknown) => value;
+  const bare = { converted_type: undefined, logical_type: undefined };
+  const schema = metadata.schema.map((element) => (isDecimal(element) ? { ...element, ...bare } : element));
+  const parsers = {
+    timestampFromMilliseconds: stored,
+    timestampFromMicroseconds: stored,
+    timestampFromNanoseconds: stored,
+    dateFromDays: stored,
+  };
+  return { metadata: { ...metadata, schema }, parsers, compressors, utf8: false };
 }
 
 /** Reads one row group at a time. */
-export async function readParquet(source: Source): Promise<Contents> {
-  const unreadable = (error: unknown): never => {
-    throw new InputError(`${source.name} is not readable Parquet (${messageOf(error)}). Copy or export it again.`);
-  };
-  const handle = await openSeekable(source);
-  source.onClose(() => handle.close());
-  const file = await bufferOver(handle);
-  const metadata = await parquetMetadataAsync(file).catch(unreadable);
+async function readContents(file: AsyncBuffer, name: string, unreadable: (error: unknown) => never): Promise<Contents> {
+  const metadata = await parquetMetadataAsync(file);
+  checkSchema(metadata, name);
+  const nodes = parquetSchema(metadata).children;
+  const columns = nodes.map(({ element }) => element.name);
+  const converters = nodes.map((node) => converterOf(node, 'toCell'));
+  const reading = exactReading(metadata);
 
+  function toRecord(values: TableRecord, position: number): TableRecord {
+    if (columns.some((column) => values[column] === undefined)) throw new Error('a column is cut short');
+    const record = Object.fromEntries(columns.map((column, i) => [column, converters[i](values[column])]));
+    if (isTooDeep(record)) throw tooDeep(`${name}, record ${position + 1}`);
+    if (bytesOf(record) > limits.rowBytes) throw tooLong(`${name}, record ${position + 1}`);
+    return record;
+  }
   async function* batches() {
     let rowStart = 0;
-    for (const group of metadata.row_groups) {
-      const rowEnd = rowStart + Number(group.num_rows);
-      const records = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }).catch(unreadable);
-      for (let i = 0; i < records.length; i += batchRows) yield plain(records.slice(i, i + batchRows)) as TableRecord[];
-      rowStart = rowEnd;
+    try {
+      for (const group of metadata.row_groups) {
+        await checkGroup(file, group, name);
+        const rowEnd = rowStart + Number(group.num_rows);
+        const rows = await parquetReadObjects({ ...reading, file, rowStart, rowEnd });
+        for (let at = 0; at < rows.length; at += batchRows) {
+          yield rows.slice(at, at + batchRows).map((row, i) => toRecord(row, rowStart + at + i));
+        }
+        rowStart = rowEnd;
+      }
+      if (rowStart !== Number(metadata.num_rows))
+        throw new Error(`it has ${rowStart} of its ${metadata.num_rows} rows`);
+    } catch (error) {
+      unreadable(error);
     }
   }
-  return { columns: parquetSchema(metadata).children.map(({ element }) => element.name), batches: batches() };
+  const columnTypes = Object.fromEntries(nodes.map((node) => [node.element.name, columnTypeOf(node)]));
+  return { columns, columnTypes, batches: batches() };
+}
+
+export async function readParquet(source: Source): Promise<Contents> {
+  function unreadable(error: unknown): never {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${source.name} is not readable Parquet (${messageOf(error)}). Copy or export it again.`);
+  }
+  const handle = await openSeekable(source);
+  source.onClose(() => handle.close());
+  return readContents(await bufferOver(handle), source.name, unreadable).catch(unreadable);
 }

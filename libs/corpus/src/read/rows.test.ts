@@ -1,21 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { InputError } from '#errors';
+import { file, folder, read, texts } from '../../../../test/support/input-files.js';
 import { collect, openPairs, openRows, openTranslations } from './rows.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'karum-read-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function file(name, content) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
-const read = async (name, content, options?) => collect(await openRows(file(name, content), options));
-const texts = async (name, content, options?) => (await read(name, content, options)).map(({ text }) => text);
 const workbook = (...sheets) => writeWorkbook(sheets.map((data, i) => ({ sheet: `S${i}`, data }))).toBuffer();
 
 const clean = 'id,text\n007,"šu, ""a""\nb"\n1\',é\n1\',\n';
@@ -69,13 +59,15 @@ describe('texts', () => {
     ['quotes inside unquoted cells', 'a.tsv', 'id\ttext\n1\t5" nail\n2\t"Go," he said\n', ['5" nail', '"Go," he said']],
     ['a row that looks like a header', 'a.csv', 'id,text\n1,source\n2,text\n', ['source', 'text']],
     ['a row that is larger than a chunk', 'a.txt', `a\n${'é'.repeat(99_999)}\nb`, ['a', 'é'.repeat(99_999), 'b']],
-    ['an empty file', 'a.csv', '', []],
+    ['a typed apostrophe', 'a.csv', "text\n'-ma\n'=\n", ["'-ma", "'="]],
+    ['indentation with tabs', 'a.txt', '\tOne\n\tTwo\n', ['\tOne', '\tTwo']],
+    ["Excel's text with tabs", 'a.txt', 'id\ttext\n1\tHi, you\n', ['Hi, you']],
   ])('survive %s', async (_, name, content, expected) => {
     expect(await texts(name, content)).toEqual(expected);
   });
 
   it('are numbered from 0 without an id column, and a long number stays whole as an id', async () => {
-    expect((await read('a.csv', ',line\n5,a\n6,b')).map(({ id }) => id)).toEqual(['0', '1']);
+    expect((await read('a.csv', ',text\n5,a\n6,b')).map(({ id }) => id)).toEqual(['0', '1']);
     expect(await read('a.jsonl', '{"id": 12345678901234567891, "text": null}')).toEqual([
       { id: '12345678901234567891', text: '' },
     ]);
@@ -86,6 +78,28 @@ describe('texts', () => {
     expect(await read('a.csv', 'Title\nno,Line Text,note,note\n4,a,b,c\n', options)).toEqual([
       { id: '4', text: 'a', columns: { note: 'b', 'note (2)': 'c' } },
     ]);
+  });
+});
+
+describe('an option reads', () => {
+  const nested = '{"pair":{"en":"a","x.y":["c"]}}\n{"pair":null}\n';
+  it.each([
+    [
+      'a table with no header',
+      'a.csv',
+      'id;text\n1;b, c\nid;text\n',
+      { header: false, textColumn: '2' },
+      ['text', 'b, c', 'text'],
+    ],
+    ['one column with no header', 'a.csv', 'Come in\nWait\n', { header: false }, ['Come in', 'Wait']],
+    ['columns of a text file', 'a.txt', 'a\tb\nc\td\n', { header: false, textColumn: '2' }, ['b', 'd']],
+    ['whole lines that have tabs', 'a.txt', 'a\tb\nc\td\n', { textColumn: 'text' }, ['a\tb', 'c\td']],
+    ['quotes as text', 'a.tsv', 'id\ttext\n1\t"Go\n2\t"No"\n', { quotes: false }, ['"Go', '"No"']],
+    ['a nested field', 'a.jsonl', nested, { textColumn: 'pair.en' }, ['a', '']],
+    ['an item of a list', 'a.jsonl', nested, { textColumn: 'pair.x.y.0' }, ['c', '']],
+    ['an empty file', 'a.csv', '', { allowEmpty: true }, []],
+  ])('%s', async (_, name, content, options, expected) => {
+    expect(await texts(name, content, options)).toEqual(expected);
   });
 });
 
@@ -104,8 +118,15 @@ describe('a fault', () => {
     ['no known column', 'a.csv', 'id,en,de\n1,a,b\n', /"en", "de".*--text-column/],
     ['two text columns', 'a.csv', 'Text,text\na,b\n', /several columns.*--text-column/],
     ['a source beside a text', 'a.jsonl', '{"text":"a","source":"web"}', /several columns.*--text-column/],
-    ['no header', 'a.csv', 'The wall fell.\nIt was old.\n', /no header/],
-    ['a title or a header', 'a.csv', 'Words\ntext\na\n', /line 1 or line 2/],
+    ['no header', 'a.csv', 'Come in\nWait here\n', /--text-column "Come in".*--no-header/],
+    ['two columns and no header', 'a.tsv', 'Yes.\tJa.\nNo.\tNein.\n', /--no-header/],
+    ['columns in a text file', 'a.txt', 'Yes.\tJa.\nNo.\tNein.\n', /tabs.*--no-header/],
+    ['a cell that reads as a header', 'a.csv', 'No;Line;Kind\n1;a;note\n\n2;b;text\n3;c;note\n', /"Line"/],
+    ['an empty file', 'a.csv', '', /has no rows/],
+    ['a header alone', 'a.csv', 'id,text\n', /has no rows/],
+    ['a record as a text', 'a.jsonl', '{"pair":{"en":"a"}}', /--text-column pair.en/],
+    ...['md', 'srt', 'vtt', 'po', 'html'].map((end) => [end, `a.${end}`, 'Hi', /not read.*rename it to .txt/]),
+    ['a title or a header', 'a.csv', 'Words\ntext\na\n', /starts with "Words"/],
     ['broken JSON', 'a.jsonl', '{"text":"a"}\n\n{"text":\n', /line 3: not JSON Lines/],
     ['a list as a text', 'a.jsonl', '{"text":["a"]}', /is a list/],
     ['cut gzip', 'a.txt.gz', gzipSync(many).subarray(0, 60), /not a whole gzip file/],

@@ -1,15 +1,21 @@
-import { InputError } from '#errors';
-import { cellText } from '../cells.js';
-import type { TableRecord } from './contents.js';
+import { InputError, LimitError } from '#errors';
+import { CellError, cellText, isNested, type TableRecord } from '../cells.js';
+import type { ColumnTypes } from '../column-types.js';
+import { limits } from '../limits.js';
+import type { ReadOptions } from './contents.js';
 import { type Field, fieldColumn, idColumn, pairedField, textField, translationField } from './fields.js';
+import { valueAt } from './nested.js';
+import { peek } from './peek.js';
 import type { Input } from './source.js';
 import { openTable, type Table } from './table.js';
 
-export interface RowOptions {
+export interface RowOptions extends ReadOptions {
   textColumn?: string;
   idColumn?: string;
   /** Gives each row its other columns. */
   keepColumns?: boolean;
+  /** Accepts a file with no rows, which is otherwise refused. */
+  allowEmpty?: boolean;
 }
 
 interface Identified {
@@ -30,17 +36,84 @@ export interface Pair extends Translation {
 
 export interface Rows<T> extends Pick<Table, 'name' | 'close'> {
   hasIds: boolean;
+  /** The columns that were chosen or found. */
+  idColumn?: string;
+  textColumn?: string;
   /** The file's columns besides the id and the texts that were read. */
   otherColumns: string[];
+  /** The types of `otherColumns`, where the format has them. */
+  columnTypes: ColumnTypes;
   /** Can be read once. */
   batches: AsyncIterable<T[]>;
 }
 
-function textOf(value: unknown, column: string, row: number, name: string): string {
+function textOf(record: TableRecord, column: string, position: number, { name, nestedColumns }: Table): string {
+  const value = valueAt(record, column);
   if (typeof value === 'string') return value;
-  if (value !== undefined && (value === null || typeof value !== 'object')) return cellText(value);
+  if (value instanceof CellError) {
+    throw new InputError(
+      `${name}, cell ${value.address}: ${value.text} is a formula's error or a formula with no result, and no text. ` +
+        'Excel takes a text that starts with =, + or - for a formula: type an apostrophe before it, and save again.',
+    );
+  }
+  if (value !== undefined && !isNested(value)) return cellText(value);
+  const inner = nestedColumns.find((nested) => nested.startsWith(`${column}.`));
   const fault = value === undefined ? 'is missing' : 'is a list or an object';
-  throw new InputError(`${name}, record ${row + 1}: "${column}" ${fault}. Give every record a text there.`);
+  const cure = inner ? `Choose a field of it, as in --text-column ${inner}` : 'Give every record a text there';
+  throw new InputError(`${name}, record ${position + 1}: "${column}" ${fault}. ${cure}.`);
+}
+
+function idOf(record: TableRecord, column: string | undefined, position: number, table: Table): string {
+  const id = column === undefined ? String(position) : textOf(record, column, position, table);
+  if (id.length <= limits.idLength) return id;
+  throw new LimitError(
+    `${table.name}, record ${position + 1}: the id is over ${limits.idLength} characters. Shorten it, or choose another --id-column.`,
+  );
+}
+
+async function rowsOf<T extends Identified>(
+  table: Table,
+  options: RowOptions,
+  fields: Field[],
+  build: (id: string, texts: string[]) => T,
+): Promise<Rows<T>> {
+  const { name, columns, columnTypes = {}, close } = table;
+  const read: string[] = [];
+  const id = columns.length > 0 ? idColumn(table, options.idColumn) : undefined;
+  if (columns.length > 0) for (const field of fields) read.push(fieldColumn(table, field, [id, ...read]));
+  const isOther = (column: string) => column !== id && !read.includes(column);
+  const { head, all } = await peek(table.batches, 1);
+  if (columns.length === 0 && head.length > 0)
+    throw new InputError(`${name} has records with no fields. Give each a "text".`);
+  if (head.length === 0 && !options.allowEmpty) {
+    throw new InputError(`${name} has no rows. Check that it is the right file, and that it was saved whole.`);
+  }
+
+  let count = 0;
+  function toRow(record: TableRecord): T {
+    const position = count++;
+    const texts = read.map((column) => textOf(record, column, position, table));
+    const row = build(idOf(record, id, position, table), texts);
+    if (options.keepColumns) row.columns = Object.fromEntries(Object.entries(record).filter(([key]) => isOther(key)));
+    return row;
+  }
+  async function* batches() {
+    try {
+      for await (const batch of all) yield batch.map(toRow);
+    } finally {
+      await close();
+    }
+  }
+  return {
+    name,
+    hasIds: id !== undefined,
+    idColumn: id,
+    textColumn: read.at(-1),
+    otherColumns: columns.filter(isOther),
+    columnTypes: Object.fromEntries(Object.entries(columnTypes).filter(([column]) => isOther(column))),
+    batches: batches(),
+    close,
+  };
 }
 
 async function openFields<T extends Identified>(
@@ -50,35 +123,14 @@ async function openFields<T extends Identified>(
   build: (id: string, texts: string[]) => T,
 ): Promise<Rows<T>> {
   const named = [options.idColumn, ...fields.map((field) => field.chosen)].filter((name) => name !== undefined);
-  const table = await openTable(input, named);
-  const { name } = table;
-  const read: string[] = [];
-  let id: string | undefined;
+  const [{ chosen, names }] = fields;
+  const table = await openTable(input, named, { ...options, sheetColumns: chosen === undefined ? names : [chosen] });
   try {
-    if (table.columns.length > 0) {
-      id = idColumn(table, options.idColumn);
-      for (const field of fields) read.push(fieldColumn(table, field, [id, ...read]));
-    }
+    return await rowsOf(table, options, fields, build);
   } catch (error) {
     await table.close();
     throw error;
   }
-  const otherColumns = table.columns.filter((column) => column !== id && !read.includes(column));
-
-  let count = 0;
-  function toRow(record: TableRecord): T {
-    const position = count++;
-    const texts = read.map((column) => textOf(record[column], column, position, name));
-    const row = build(id === undefined ? String(position) : textOf(record[id], id, position, name), texts);
-    if (options.keepColumns) {
-      row.columns = Object.fromEntries(Object.entries(record).filter(([key]) => key !== id && !read.includes(key)));
-    }
-    return row;
-  }
-  async function* batches() {
-    for await (const batch of table.batches) yield batch.map(toRow);
-  }
-  return { name, hasIds: id !== undefined, otherColumns, batches: batches(), close: table.close };
 }
 
 /** The texts of a file. */

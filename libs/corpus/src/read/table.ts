@@ -1,75 +1,95 @@
 import { InputError } from '#errors';
+import type { TableRecord } from '../cells.js';
 import { idColumns, textColumns, translationColumns } from '../columns.js';
-import { extensionOf, type FileFormat, formatOfName } from '../formats.js';
-import type { Contents } from './contents.js';
-import { dialectOf } from './dialect.js';
+import { formatOfName } from '../formats.js';
+import { readAtf } from './atf.js';
+import type { Contents, TableOptions } from './contents.js';
+import { detectFormat, detectionReach, type InputFormat, namedFormat } from './detect.js';
 import { keyByHeader } from './header.js';
 import { readJsonLines } from './json-lines.js';
 import { readLines } from './lines.js';
-import { peek, recordsIn } from './peek.js';
+import { nestedColumnsOf } from './nested.js';
+import { peek } from './peek.js';
 import { type Input, Source } from './source.js';
 
 export interface Table extends Contents {
   /** The file as messages name it. */
   name: string;
-  format: FileFormat;
+  format: InputFormat;
+  /** Fields inside the first records' cells, such as `translation.en`. Each can be chosen as a column. */
+  nestedColumns: string[];
+  batches: AsyncIterable<TableRecord[]>;
   /** Releases the file. Reading `batches` to the end, or leaving the loop, does so too. */
   close(this: void): Promise<void>;
 }
 
-const unsupported = /^(xls[bm]?|ods|odt|numbers|docx?|rtf|pdf|zip|7z|tar|tgz|bz2|xz|zst|arrow|xml|tmx|xliff?|html?)$/;
+const nestedReach = 100;
 
-/** Standard input and names such as `train.en` hold text, unless the first line is a JSON object or a known header. */
-function guessFormat(line: string, names: readonly string[]): FileFormat {
-  if (/^\{\s*"[^"]*"\s*:/.test(line)) return 'jsonl';
-  const { delimiter, width, isKnown } = dialectOf([line], ',', names);
-  const isHeader = isKnown && width > 1 && !/[.!?]$|\S+ \S+ \S+ /.test(line.replaceAll(`${delimiter} `, delimiter));
-  return isHeader ? 'csv' : 'txt';
+function readText(lines: AsyncIterable<string[]>, column: string): Contents {
+  async function* batches() {
+    for await (const batch of lines) yield batch.map((text) => ({ [column]: text }));
+  }
+  return { columns: [column], batches: batches() };
 }
 
-async function* asRecords(lines: AsyncIterable<string[]>) {
-  for await (const batch of lines) yield batch.map((text) => ({ text }));
-}
-
-async function readContents(source: Source, names: readonly string[]): Promise<[FileFormat, Contents]> {
+async function readContents(
+  source: Source,
+  expected: readonly string[],
+  options: TableOptions,
+): Promise<[InputFormat, Contents]> {
   const { name, bytes } = source;
-  const extension = extensionOf(name);
-  if (unsupported.test(extension)) {
-    throw new InputError(
-      `${name}: .${extension} files are not read. Save it as CSV, TSV, JSON Lines, text, xlsx or Parquet.`,
-    );
+  // With no header, a cell that reads "text" or "1" is data like any other.
+  const names = options.header === false ? [] : [...expected, ...idColumns, ...textColumns, ...translationColumns];
+  let format = namedFormat(name);
+  if (format === 'xlsx')
+    return [format, await (await import('./xlsx/table.js')).readXlsx(source, names, expected, options)];
+  if (options.sheet !== undefined)
+    throw new InputError(`${name} is no .xlsx workbook, so it has no sheets. Leave out --sheet.`);
+  if (format === 'parquet') return [format, await (await import('./parquet.js')).readParquet(source)];
+
+  const { head, all: lines } = await peek(readLines(bytes, name), detectionReach);
+  if (format === undefined || format === 'txt') {
+    format = detectFormat(head, { ...options, name, names, wantsLines: expected.includes('text') });
   }
-  const named = extension === 'json' ? 'jsonl' : formatOfName(name);
-  if (named === 'parquet') return [named, await (await import('./parquet.js')).readParquet(source)];
-  if (named === 'xlsx') {
-    const rows = await (await import('./xlsx.js')).readXlsx(bytes, names, name);
-    return [named, await keyByHeader([rows], names, name)];
-  }
-  const { head, all: lines } = await peek(readLines(bytes, name), recordsIn(1));
-  const format = named ?? guessFormat(head[0]?.[0] ?? '', names);
-  if (format === 'txt') return [format, { columns: ['text'], batches: asRecords(lines) }];
+  if (format === 'txt') return [format, readText(lines, options.header === false ? '1' : 'text')];
+  if (format === 'atf') return [format, readAtf(lines, name)];
   if (format === 'jsonl') return [format, await readJsonLines(lines, name)];
   const { readDelimited } = await import('./delimited.js');
-  return [format, await keyByHeader(readDelimited(lines, format === 'tsv' ? '\t' : ',', names, name), names, name)];
+  const rows = readDelimited(lines, format === 'tsv' ? '\t' : ',', names, name, options);
+  return [format, await keyByHeader(rows, names, name, options)];
 }
 
 /** Opens any supported file. `expected` names columns, besides the usual ones, by which its header is recognised. */
-export async function openTable(input: Input, expected: readonly string[] = []): Promise<Table> {
+export async function openTable(
+  input: Input,
+  expected: readonly string[] = [],
+  options: TableOptions = {},
+): Promise<Table> {
   const source = new Source(input);
   const close = () => source.close();
   try {
-    const names = [...expected, ...idColumns, ...textColumns, ...translationColumns];
-    const [format, contents] = await readContents(source, names);
+    const [format, contents] = await readContents(source, expected, options);
+    const canNest = format === 'jsonl' || format === 'parquet';
+    const { head, all } = await peek(contents.batches, canNest ? nestedReach : 0);
     async function* batches() {
       try {
-        for await (const batch of contents.batches) if (batch.length > 0) yield batch;
+        for await (const batch of all) if (batch.length > 0) yield batch;
       } finally {
         await close();
       }
     }
-    return { name: source.name, format, columns: contents.columns, batches: batches(), close };
+    return { ...contents, name: source.name, format, nestedColumns: nestedColumnsOf(head), batches: batches(), close };
   } catch (error) {
     await close();
     throw error;
   }
+}
+
+/** The names of a workbook's visible sheets. Other files have none. */
+export async function listSheets(input: Input): Promise<string[]> {
+  const source = new Source(input);
+  if (formatOfName(source.name) !== 'xlsx') return [];
+  const { openWorkbook } = await import('./xlsx/workbook.js');
+  const { sheets } = await openWorkbook(source).finally(() => source.close());
+  return sheets.filter(({ isHidden }) => !isHidden).map(({ name }) => name);
 }

@@ -1,58 +1,65 @@
 import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
-import { cellText, neutralise } from '../cells.js';
+import { cellText, fieldOf, jsonText } from '../cells.js';
 import type { Format } from '../formats.js';
-import { type Batches, fieldOf } from './records.js';
+import { innerFormula, needsGuard } from './guard.js';
+import type { Batches, Layout } from './layout.js';
 
-export interface Layout {
-  /** The fields that a table has, in order. JSON Lines has every field of a record. */
-  columns: readonly string[];
-  /** The field that a text file has, one a line, and that a submission has beside `id`. */
-  textColumn: string;
-}
+type Encoder = (batches: Batches, layout: Layout) => AsyncIterable<string | Uint8Array>;
 
 async function* lines(batches: Batches, lineOf: (record: object) => string) {
   for await (const batch of batches) if (batch.length > 0) yield `${batch.map(lineOf).join('\n')}\n`;
 }
 
-async function* delimited(batches: Batches, header: string[], cellsOf: (record: object) => string[], delimiter = ',') {
+interface Style {
+  delimiter: string;
+  /** Cells to quote, besides those that CSV itself needs quoted. */
+  quoted: RegExp[];
+  bom?: boolean;
+}
+
+async function* delimited(batches: Batches, header: string[], cellsOf: (record: object) => string[], style: Style) {
   // A row of one empty cell is quoted, since a blank line is no row.
-  const options = { delimiter, quoted_match: header.length === 1 ? /^\s*$|\r/ : '\r' };
-  yield stringify([header], options);
+  const quoted = [header.length === 1 ? /^\s*$|\r/ : /\r/, ...style.quoted];
+  const options = {
+    delimiter: style.delimiter,
+    quoted_match: new RegExp(quoted.map(({ source }) => source).join('|')),
+  };
+  yield stringify([header], { ...options, bom: style.bom });
   for await (const batch of batches) if (batch.length > 0) yield stringify(batch.map(cellsOf), options);
 }
 
-const safeCell = (value: unknown) => (typeof value === 'number' ? String(value) : neutralise(cellText(value)));
-// Everything that some reader of lines takes for a line end.
-const lineBreaks = /[\n\v\f\r\u0085\u2028\u2029]+/g;
-
 function spreadsheet(delimiter: string): Encoder {
-  return (batches, { columns }) =>
-    delimited(
-      batches,
-      columns.map(neutralise),
-      (record) => columns.map((column) => safeCell(fieldOf(record, column))),
-      delimiter,
-    );
+  return (batches, { columns, byteOrderMark, onGuard }) => {
+    function guarded(value: unknown): string {
+      const text = cellText(value);
+      if (!needsGuard(text)) return text;
+      onGuard?.();
+      return `'${text}`;
+    }
+    const cellsOf = (record: object) => columns.map((column) => guarded(fieldOf(record, column)));
+    return delimited(batches, columns.map(guarded), cellsOf, { delimiter, quoted: [innerFormula], bom: byteOrderMark });
+  };
 }
 
-type Encoder = (batches: Batches, layout: Layout) => AsyncIterable<string | Uint8Array>;
+// Everything that some reader of lines takes for a line end.
+const lineBreaks = /[\n\v\f\r\u0085\u2028\u2029]+/g;
 
 const encoders: Record<Format, Encoder> = {
   csv: spreadsheet(','),
   tsv: spreadsheet('\t'),
-  jsonl: (batches) => lines(batches, (record) => JSON.stringify(record)),
+  jsonl: (batches) => lines(batches, jsonText),
   txt: (batches, { textColumn }) =>
     lines(batches, (record) => cellText(fieldOf(record, textColumn)).replace(lineBreaks, ' ')),
-  submission: (batches, { textColumn }) =>
-    delimited(batches, ['id', 'translation'], (record) =>
-      ['id', textColumn].map((column) => cellText(fieldOf(record, column))),
-    ),
-  async *xlsx(batches, { columns }) {
-    yield await (await import('./xlsx.js')).encodeXlsx(batches, columns);
+  submission(batches, { textColumn }) {
+    const cellsOf = (record: object) => ['id', textColumn].map((column) => cellText(fieldOf(record, column)));
+    return delimited(batches, ['id', 'translation'], cellsOf, { delimiter: ',', quoted: [] });
   },
-  async *parquet(batches, { columns }) {
-    yield* (await import('./parquet.js')).encodeParquet(batches, columns);
+  async *xlsx(batches, layout) {
+    yield await (await import('./xlsx.js')).encodeXlsx(batches, layout);
+  },
+  async *parquet(batches, layout) {
+    yield* (await import('./parquet.js')).encodeParquet(batches, layout);
   },
 };
 

@@ -28,7 +28,8 @@ describe.each(['a.csv', 'a.tsv', 'a.jsonl', 'a.xlsx', 'a.parquet', 'a.csv.gz', '
       fc.asyncProperty(fc.array(fc.string({ unit })), async (texts) => {
         const records = texts.map((text, i) => ({ id: `00${i}`, text }));
         await write(name, [records.slice(0, 2), [], records.slice(2)]);
-        expect(await readBack(name)).toEqual(records);
+        const guard = (text) => (/\.[ct]sv/.test(name) && /^[=@-]/.test(text) ? `'${text}` : text);
+        expect(await readBack(name)).toEqual(records.map(({ id, text }) => ({ id, text: guard(text) })));
       }),
       { numRuns: 40 },
     );
@@ -36,9 +37,17 @@ describe.each(['a.csv', 'a.tsv', 'a.jsonl', 'a.xlsx', 'a.parquet', 'a.csv.gz', '
 });
 
 describe('formats', () => {
-  it('neutralises formulas in CSV, and not in a submission', async () => {
-    expect(await encode('csv', '=1+1', "'@a", "'b")).toBe("id,text\n0,'=1+1\n1,''@a\n2,'b\n");
+  it('guards formulas in CSV, and not in a submission', async () => {
+    expect(await encode('csv', '=1+1', "'@a", "'b")).toBe("id,text\n0,'=1+1\n1,'@a\n2,'b\n");
     expect(await encode('submission', '=1+1')).toBe('id,translation\n0,=1+1\n');
+  });
+
+  it('guards no number, quotes a formula behind another separator, and counts the guards', async () => {
+    const records = ['-1900', '+12', '-1.5e3', 'x;=1+1', '-ma', '-1+1'].map((text, id) => ({ id, text }));
+    expect(await write('a.csv', [records], { byteOrderMark: true })).toEqual({ guardedCells: 2 });
+    expect(fs.readFileSync(join(folder, 'a.csv'), 'utf8')).toBe(
+      `\uFEFFid,text\n0,-1900\n1,+12\n2,-1.5e3\n3,"x;=1+1"\n4,'-ma\n5,'-1+1\n`,
+    );
   });
 
   it('keeps one line a row in a text file', async () => {

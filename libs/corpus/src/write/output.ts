@@ -8,8 +8,8 @@ import { InputError, messageOf } from '#errors';
 import { isS3, makeFolder, makeWhole, openObject, writeWhole } from '#store';
 import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
 import { type Input, sourceOf } from '../read/source.js';
-import { encodeRecords, type Layout } from './encode.js';
-import type { Batches } from './records.js';
+import { encodeRecords } from './encode.js';
+import type { Batches, Layout } from './layout.js';
 
 export interface OutputOptions {
   /** A path or an `s3://` address. Without one, or with `-`, standard output. */
@@ -100,7 +100,15 @@ export async function writeBytes(bytes: Readable, options: OutputOptions): Promi
   return replaceFile(path, isGzipped(path) ? connect(bytes, createGzip(), () => {}) : bytes);
 }
 
+export interface Written {
+  /** How many cells of CSV or TSV were given an apostrophe. `guardNotice` puts it in words. */
+  guardedCells: number;
+}
+
 /** Writes records to a file, whole or not at all, or to standard output. */
-export async function writeRecords(batches: Batches, options: OutputOptions & Layout): Promise<void> {
-  await writeBytes(encodeRecords(batches, outputFormat(options), options), options);
+export async function writeRecords(batches: Batches, options: OutputOptions & Layout): Promise<Written> {
+  let guardedCells = 0;
+  const layout = { ...options, onGuard: () => void guardedCells++ };
+  await writeBytes(encodeRecords(batches, outputFormat(options), layout), options);
+  return { guardedCells };
 }

@@ -1,4 +1,13 @@
-import { type Input, keepColumns, openRows, openTranslations, type RowOptions, writeRecords } from '#corpus';
+import {
+  checkOutput,
+  type Input,
+  keepColumns,
+  openRows,
+  openTranslations,
+  type RowOptions,
+  writeRecords,
+  type Written,
+} from '#corpus';
 import { InputError } from '#errors';
 import { presetNames, presets } from '#text';
 
@@ -10,17 +19,26 @@ export interface NormalizeOptions extends RowOptions {
 }
 
 /** Writes `{id, text}` for each row of a file: its source normalised, or its translation tidied. */
-export async function normalizeFile(input: Input, options: NormalizeOptions): Promise<void> {
+export async function normalizeFile(input: Input, options: NormalizeOptions): Promise<Written> {
   const name = presetNames.find((known) => known === options.preset);
   if (!name) throw new InputError(`There is no preset "${options.preset}". Use one of: ${presetNames.join(', ')}.`);
   const rewrite = options.side === 'source' ? presets[name].normalize : presets[name].tidy;
   const rows = await (options.side === 'source'
     ? openRows(input, options)
     : openTranslations(input, { ...options, translationColumn: options.textColumn }));
-  const kept = keepColumns(['id', 'text'], options.keepColumns ? rows.otherColumns : []);
+  const kept = keepColumns(['id', 'text'], options.keepColumns ? rows.otherColumns : [], rows.columnTypes);
+  const known = new Set(rows.otherColumns);
 
-  async function* records() {
+  async function* records(isTable: boolean) {
     for await (const batch of rows.batches) {
+      const late = isTable
+        ? batch.flatMap(({ columns = {} }) => Object.keys(columns)).find((key) => !known.has(key))
+        : undefined;
+      if (late !== undefined) {
+        throw new InputError(
+          `${rows.name} has the key "${late}" only far down, too late for a table's header. Write JSON Lines, or add it to the first record.`,
+        );
+      }
       yield batch.map((row) =>
         kept.add({ id: row.id, text: rewrite('text' in row ? row.text : row.translation) }, row.columns),
       );
@@ -28,7 +46,13 @@ export async function normalizeFile(input: Input, options: NormalizeOptions): Pr
   }
   const output = { path: options.output, format: options.format, inputs: [input] };
   try {
-    await writeRecords(records(), { ...output, columns: kept.columns, textColumn: 'text' });
+    const isTable = !['jsonl', 'txt', 'submission'].includes(await checkOutput(output));
+    return await writeRecords(records(isTable), {
+      ...output,
+      columns: kept.columns,
+      types: kept.types,
+      textColumn: 'text',
+    });
   } finally {
     await rows.close();
   }
