@@ -40,6 +40,37 @@ describe('karum select', () => {
     expect(readFileSync(join(folder, 'ids.csv'), 'utf8')).toContain('kt-1,wall,1');
   });
 
+  test('chooses again in the JSON Lines of translate, and keeps layout and corrections', () => {
+    const segment = (source, listed, more = {}) => {
+      const candidates = listed.map(([text, count, utility]) => ({ text, count, utility }));
+      return { source, translation: listed[0][0], confidence: 0.5, flags: [], candidates, ...more };
+    };
+    const segments = [
+      segment('Eins.', [
+        ['A tower.', 1, 60],
+        ['The wall.', 3, 50],
+      ]),
+      segment(
+        'Zwei.',
+        [
+          ['Tin.', 1, 60],
+          ['Wool.', 3, 50],
+        ],
+        { corrected: true },
+      ),
+      segment('Drei.', [
+        ['Go.', 1, 10],
+        ['Go go go', 3, 90],
+      ]),
+    ];
+    const row = { id: 'a', translation: '- A tower.\n- Tin. Go.', segments };
+    const { stdout } = karum('select - -o again.jsonl', jsonLines(row));
+    expect([stdout, JSON.parse(readFileSync(join(folder, 'again.jsonl'), 'utf8'))]).toMatchObject([
+      '',
+      { id: 'a', translation: '- The wall.\n- Tin. Go.' },
+    ]);
+  });
+
   test('works in a pipe', () => {
     expect(karum('select -', pools).stdout).toBe(' the wall fell \nalone\n\n');
   });
