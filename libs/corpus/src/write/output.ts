@@ -108,7 +108,7 @@ export interface Written {
 /** Writes records to a file, whole or not at all, or to standard output. */
 export async function writeRecords(batches: Batches, options: OutputOptions & Layout): Promise<Written> {
   let guardedCells = 0;
-  const layout = { ...options, onGuard: () => void guardedCells++ };
+  const layout = { ...options, onGuard: () => guardedCells++ };
   await writeBytes(encodeRecords(batches, outputFormat(options), layout), options);
   return { guardedCells };
 }

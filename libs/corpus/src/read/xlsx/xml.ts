@@ -1,3 +1,6 @@
+// The page is type-checked apart, and finds the declarations only by this line.
+// oxlint-disable-next-line typescript/triple-slash-reference
+/// <reference path="saxen.d.ts" />
 import { Parser } from 'saxen';
 
 /** Gives an element's attribute by its name without a prefix. */
