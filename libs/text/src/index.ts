@@ -4,3 +4,4 @@ export { faithfulnessFlags, type Preset, type PresetName, presetNames, presets }
 export { trimBlanks } from './prose/lines.js';
 export { asItIs, type ModelInput } from './prose/prepare.js';
 export { keepsStandIns, restore, splitAtStandIns, type StandIn } from './prose/stand-ins.js';
+export { normalizeUnicode } from './unicode.js';

@@ -1,3 +1,4 @@
+import { normalizeUnicode } from './unicode.js';
 import { compose, inOrder, replace } from './rewrite.js';
 
 const vowel = '[aeiouáéíóú]';
@@ -34,7 +35,7 @@ function respell(word: string): string {
  * z, hu and h, with no double l and no mark of vowel length. Capitals are kept.
  */
 export const writeSep = inOrder(
-  (text) => text.trim().normalize('NFD'),
+  (text) => normalizeUnicode(text.trim(), 'NFD'),
   replace(/\u0304/g, ''),
   compose,
   replace(/\p{L}+(?:['’]\p{L}+)*/gu, respell),

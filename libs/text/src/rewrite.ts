@@ -1,3 +1,5 @@
+import { normalizeUnicode } from './unicode.js';
+
 /** One step of a notation. */
 export type Rule = (text: string) => string;
 
@@ -31,5 +33,5 @@ export function settled(...rules: Rule[]): Rule {
   };
 }
 
-export const compose: Rule = (text) => text.normalize('NFC');
+export const compose: Rule = (text) => normalizeUnicode(text, 'NFC');
 export const singleSpaces: Rule = (text) => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();

@@ -1,9 +1,8 @@
-import { presets } from '#text';
+import { normalizeUnicode, presets } from '#text';
 
 /** Lower case, without accents and other marks on Latin letters. */
 export function withoutAccents(text: string): string {
-  return text
-    .normalize('NFKD')
+  return normalizeUnicode(text, 'NFKD')
     .replace(/[\u0300-\u036Fʾʿ]/g, '')
     .toLowerCase();
 }

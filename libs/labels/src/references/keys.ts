@@ -1,3 +1,5 @@
+import { normalizeUnicode } from '#text';
+
 const romanVolume = /^(?=[ivx])(x{0,3})(ix|iv|v?i{0,3})([a-h]?)$/;
 const romanUnits = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix'];
 const fillers = new Set(['no', 'nr', 'vol']);
@@ -22,6 +24,6 @@ function keyOf(reference: string): string {
 
 /** A key for each reference in a text such as `Kt 94/k 807 (AKT 6a 201)`, the same however it is spelt. */
 export function referenceKeys(text: string): string[] {
-  const keys = text.normalize('NFKC').split(separator).map(keyOf);
+  const keys = normalizeUnicode(text, 'NFKC').split(separator).map(keyOf);
   return [...new Set(keys.filter(Boolean))];
 }

@@ -16,6 +16,8 @@ export const casesOf = (capitals: string): string[] => {
 export function recase(text: string, trips: RoundTrips): string {
   return text.replace(word, (capitals) => {
     if (capitals === 'I' || /\d/.test(capitals)) return capitals;
+    // Vocabularies have `A` and `He` whole, for the start of a sentence, and often not `a` and `he`.
+    if (capitals.length <= 2) return capitals.toLowerCase();
     const tokensOf = (spelling: string) => trips.get(spelling)?.tokens ?? Infinity;
     return casesOf(capitals).reduce((best, other) => (tokensOf(other) < tokensOf(best) ? other : best));
   });

@@ -40,7 +40,8 @@ export function joinInLayout(segments: readonly TranslatedSegment[], row: string
   let [result, last, read] = ['', '', 0];
   for (const [i, segment] of segments.entries()) {
     // A segment such as `1` may also occur in the numbering before it.
-    const afterMargin = read + marginAt(row, read).length;
+    const margin = marginAt(row, read);
+    const afterMargin = read + (i === 0 || /^\s*[\n\r]/.test(margin) ? margin.length : 0);
     const at = row.startsWith(segment.source, afterMargin) ? afterMargin : row.indexOf(segment.source, read);
     let between = row.slice(read, at);
     if (i > 0 && /^ *$/.test(between)) between = endsUnspaced.test(last.slice(-2)) ? '' : between || ' ';

@@ -5,7 +5,7 @@ const blank = String.raw`[\s\u200B\u2060]`;
 const bullet = String.raw`[-*+•◦▪‣·–—]|#{1,6}|\[[ xX]\]|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+(?= +\p{Lu}\p{Ll})|\(?[A-Z]\)`;
 
 /** Indentation, quotation marks as mail has them, bullets and numbering. */
-const margin = new RegExp(String.raw`(?:${blank}|>(?=[>\s]|$)(?!\s*\d)|(?:${bullet})(?=\s))*`, 'uy');
+const margin = new RegExp(String.raw`(?:${blank}|>(?=[>\s]|$)(?!\s*\d))*(?:(?:${bullet})[ \t\u00A0]+){0,3}`, 'uy');
 const line = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
 
 /** A line break inside a sentence, with the margin of the next line. */

@@ -1,4 +1,5 @@
 // What a model's tokenizer can read is found by asking it, so nothing here knows of any model.
+import { compose } from '../rewrite.js';
 import { spansMatching, type Span } from './spans.js';
 
 /** What a tokenizer gives back for a text that it has encoded, and how many tokens that took. */
@@ -19,8 +20,7 @@ const unit = new RegExp(
 
 /** What differs from the plain letters only in print: accents typed apart, ligatures and hidden break points. */
 export const plainLetters = (text: string): string =>
-  text
-    .normalize('NFC')
+  compose(text)
     .replace(/[\uFB00-\uFB06]/g, (ligature) => ligature.normalize('NFKC'))
     .replace(/[\u00AD\u200B\u2060\uFEFF]/g, '');
 

@@ -68,6 +68,12 @@ describe('lines', () => {
     expect(splitProse(row, 400)).toEqual(['Sit.', 'Stand', 'Go', 'Wait', 'End']);
   });
 
+  it('are joined again when a segment looks like its numbering', () => {
+    const row = 'a) a\nSo. 1. 1. 1.\n1.\n1.';
+    const segments = splitProse(row, 400).map((source) => ({ source, translation: source.toUpperCase() }));
+    expect(joinInLayout(segments, row)).toBe('a) A\nSO. 1. 1. 1.\n1.\n1.');
+  });
+
   it('are broken again in the translation, about where they were', () => {
     const source = 'The bridge has been\n  closed for years.';
     const translation = 'Die Brücke ist seit Jahren gesperrt.';
