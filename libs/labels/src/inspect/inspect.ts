@@ -73,7 +73,7 @@ class Side {
 
 /** Describes a file of texts or pairs in one pass, holding a few numbers for each row. */
 export async function inspect(input: Input, options: RowOptions = {}, reader?: Reader): Promise<Inspection> {
-  const file = await openRows(input, { ...options, keepColumns: true });
+  const file = await openRows(input, { ...options, keepColumns: true, allowEmpty: true });
   const paired = findColumn(file.otherColumns, translationColumns);
   const [source, translation] = [new Side(presets.akkadian.normalize), new Side(presets.akkadian.tidy)];
   const [ids, pairs] = [new Fingerprints(), new Fingerprints()];
