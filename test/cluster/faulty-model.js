@@ -23,6 +23,7 @@ async function openFaulty(model, options) {
   const engine = await openGenerator(model, options);
   say('opened');
   return {
+    roundTrip: (texts) => engine.roundTrip(texts),
     async generate(request) {
       const has = (word) => request.sources.some((source) => source.includes(word));
       if (has('CRASH')) process.kill(process.pid, 'SIGKILL');

@@ -16,7 +16,7 @@ export async function startReducer(address: Address): Promise<RunningService> {
     queues: [reduceQueue],
     // They share one core. Several hide the store's latency, and let a small job pass the plan of a large one.
     slots: 4,
-    run: (task, { signal, onProgress }) => stages.call('run', task, { signal, report: onProgress }),
+    run: stages.remote.run,
     close: () => stages.close(),
   };
   const queue = QueueModule.consuming({ ...service, store: await openStore() }, work);

@@ -1,3 +1,3 @@
 export { answerParent } from './answer.js';
+export { forwarding } from './channel.js';
 export { Child, type ChildOptions, leanHeap } from './child.js';
-export type { Call } from './messages.js';

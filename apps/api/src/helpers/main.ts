@@ -23,7 +23,6 @@ export type Download = { id: string } & ({ results: ResultsQuery } | { labels: L
 const watchMemory = `setInterval(() => process.memoryUsage.rss() < ${serverLimits.readingBytes} || process.kill(process.pid, 'SIGUSR2'), 50)`;
 
 const store = await openStore();
-let download: AsyncIterator<Buffer>;
 
 /** A served model that cannot be read is the operator's fault, not the request's. */
 async function pin(manifest: NamedManifest): Promise<ChosenModel> {
@@ -56,12 +55,9 @@ const methods = {
   pool: (place: SegmentPlace & { id: string }) => scorePool(store, place.id, place),
   histogram: (id: string) => histogramOf(store, id),
 
-  async openDownload(wanted: Download) {
-    download = (await bytesOf(wanted))[Symbol.asyncIterator]();
+  async download({ send, ...wanted }: Download & { send: (chunk: Buffer) => Promise<void> }) {
+    for await (const chunk of await bytesOf(wanted)) await send(chunk);
   },
-
-  /** Undefined at the end. */
-  readDownload: async (): Promise<Buffer | undefined> => (await download.next()).value,
 };
 
 export type HelperMethods = typeof methods;

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
-import { Child } from '#child';
+import { Child, forwarding } from '#child';
 import { InputError, LimitError, messageOf } from '#errors';
-import { type SegmentPlace, serverLimits } from '#schemas';
-import type { Download, HelperMethods, Order } from './main.js';
+import { serverLimits } from '#schemas';
+import type { HelperMethods } from './main.js';
 
 type Helper = Child<HelperMethods>;
 
@@ -12,33 +12,18 @@ const idleMilliseconds = 60_000;
 export class HelperPool {
   private readonly idle = new Map<Helper, NodeJS.Timeout>();
   /** Each kind of work has its own turns, so that slow downloads never hold up a submission. */
-  private readonly turns = { submit: pLimit(4), download: pLimit(8), pool: pLimit(2), histogram: pLimit(2) };
+  private readonly turns = {
+    submit: pLimit(4),
+    preview: pLimit(2),
+    download: pLimit(8),
+    pool: pLimit(2),
+    histogram: pLimit(2),
+  };
 
-  submit(order: Order) {
-    return this.turns.submit(() => this.lend((helper) => helper.call('submit', order)));
-  }
-
-  preview(order: Order) {
-    return this.turns.submit(() => this.lend((helper) => helper.call('preview', order)));
-  }
-
-  pool(place: SegmentPlace & { id: string }) {
-    return this.turns.pool(() => this.lend((helper) => helper.call('pool', place)));
-  }
-
-  histogram(id: string) {
-    return this.turns.histogram(() => this.lend((helper) => helper.call('histogram', id)));
-  }
-
-  /** Hands the output's bytes to `send`, which sets the pace. */
-  download(query: Download, send: (chunk: Buffer) => Promise<void>): Promise<void> {
-    const relay = async (helper: Helper) => {
-      await helper.call('openDownload', query);
-      const read = () => helper.call('readDownload', undefined);
-      for (let chunk = await read(); chunk; chunk = await read()) await send(chunk);
-    };
-    return this.turns.download(() => this.lend(relay));
-  }
+  /** Each call waits for its turn, and then for a helper. */
+  readonly remote = forwarding<HelperMethods>((method, args) =>
+    this.turns[method as keyof HelperMethods](() => this.lend((helper) => helper.call(method, args))),
+  );
 
   async onApplicationShutdown(): Promise<void> {
     await Promise.all([...this.idle.keys()].map((helper) => helper.close()));

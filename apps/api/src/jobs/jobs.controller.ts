@@ -31,7 +31,7 @@ export class JobsController {
     @Headers('idempotency-key') idempotencyKey: string | undefined,
     @Res({ passthrough: true }) response: Response,
   ): Promise<ServedStatus> {
-    const { job, created } = await this.helpers.submit({ ...(await this.orderOf(request)), idempotencyKey });
+    const { job, created } = await this.helpers.remote.submit({ ...(await this.orderOf(request)), idempotencyKey });
     response.status(created ? 201 : 200).location(`/v1/jobs/${job.id}`);
     return this.changed(job);
   }
@@ -39,7 +39,7 @@ export class JobsController {
   @Post('preview')
   @Gives("The columns of a job's input and its first rows as normalised and split. No job is made", previewSchema)
   async preview(@Body({ schema: jobRequestSchema }) request: JobRequest): Promise<Preview> {
-    return this.helpers.preview(await this.orderOf(request));
+    return this.helpers.remote.preview(await this.orderOf(request));
   }
 
   @Get()

@@ -65,8 +65,8 @@ export class ResultsController {
     @Res() response: Response,
   ): Promise<void> {
     const { name } = await getJob(this.settings.store, id);
-    await sendFile(response, { name, kind: 'translated', format: query.format }, (write) =>
-      this.helpers.download({ id, results: query }, write),
+    await sendFile(response, { name, kind: 'translated', format: query.format }, (send) =>
+      this.helpers.remote.download({ id, results: query, send }),
     );
   }
 }

@@ -24,7 +24,7 @@ export class ReviewController {
   @Get(`${segmentPath}/pool`)
   @Gives("A segment's candidates with their pairwise scores", scoredPoolSchema)
   pool(@Place() place: JobPlace): Promise<ScoredPool> {
-    return this.helpers.pool(place);
+    return this.helpers.remote.pool(place);
   }
 
   @Put(`${segmentPath}/correction`)
@@ -45,7 +45,7 @@ export class ReviewController {
   @Get('histogram')
   @Gives("How many of a finished job's pairs each threshold of confidence keeps", histogramSchema)
   histogram(@Param('id') id: string): Promise<Histogram> {
-    return this.helpers.histogram(id);
+    return this.helpers.remote.histogram(id);
   }
 
   @Get('labels')
@@ -56,8 +56,8 @@ export class ReviewController {
     @Res() response: Response,
   ): Promise<void> {
     const { name } = await getJob(this.settings.store, id);
-    await sendFile(response, { name, kind: 'pairs', format: query.format }, (write) =>
-      this.helpers.download({ id, labels: query }, write),
+    await sendFile(response, { name, kind: 'pairs', format: query.format }, (send) =>
+      this.helpers.remote.download({ id, labels: query, send }),
     );
   }
 }

@@ -5,7 +5,7 @@ import { activeJobs, failJob } from '#jobs';
 import type { Store } from '#store';
 import type { Log } from '#service';
 import type { Dispatch } from '../dispatch.js';
-import { numberOf, type RunnerMethods } from './protocol.js';
+import type { RunnerMethods } from './main.js';
 
 const restartMilliseconds = 500;
 /** Time for running tasks to withdraw. A download or a conversion does not listen, and is safe to cut off. */
@@ -50,13 +50,13 @@ export class LocalRunner implements Dispatch {
   private async keepRunning(): Promise<void> {
     const { signal } = this.stop;
     while (!signal.aborted) {
-      let loading = 0;
-      const report = (model: number) => {
-        loading = model;
-        if (model === 0) this.deaths = 0;
+      let loading: string | undefined;
+      const onLoading = (digest?: string) => {
+        loading = digest;
+        if (!digest) this.deaths = 0;
       };
       try {
-        await this.child.call('serve', this.engine, { signal, report });
+        await this.child.remote.serve(this.engine, { signal, onLoading });
       } catch (err) {
         if (signal.aborted) return;
         this.log.error({ err }, 'starting the runner again');
@@ -66,11 +66,11 @@ export class LocalRunner implements Dispatch {
     }
   }
 
-  private async blame(model: number): Promise<void> {
+  private async blame(digest: string): Promise<void> {
     if (++this.deaths < deathsInLoading) return;
     this.deaths = 0;
     for (const { id, settings } of await activeJobs(this.store)) {
-      const name = settings.models.find((used) => numberOf(used) === model)?.pinned.name;
+      const name = settings.models.find(({ pinned }) => pinned.digest === digest)?.pinned.name;
       if (name)
         await failJob(
           this.store,

@@ -1,5 +1,5 @@
 // ONNX Runtime can crash the process that holds it, and keeps memory after a session is released.
-import { Child, type ChildOptions } from '#child';
+import { Child, type ChildOptions, forwarding } from '#child';
 import type { Generator } from '#schemas';
 import type { AskedDevice, ModelChoice, ModelMethods } from './methods.js';
 
@@ -15,7 +15,7 @@ export class IsolatedEngine {
   /** As `resolveDevice`. The process that made the self-test ends, and holds no memory on the GPU. */
   async resolveDevice(device: AskedDevice) {
     const child = this.start();
-    return child.call('resolve', device).finally(() => this.end(child));
+    return child.remote.resolve(device).finally(() => this.end(child));
   }
 
   /** A crash rejects the calls in flight, and the next call loads the model again. */
@@ -24,7 +24,7 @@ export class IsolatedEngine {
     let opening: Promise<string> | undefined;
     const open = () => {
       if (!child.isRunning) opening = undefined;
-      return (opening ??= child.call('open', choice).catch((error: unknown) => {
+      return (opening ??= child.remote.open(choice).catch((error: unknown) => {
         opening = undefined;
         throw error;
       }));
@@ -33,14 +33,8 @@ export class IsolatedEngine {
       await this.end(child);
       throw error;
     });
-    return {
-      device,
-      async generate({ signal, onSource, ...request }) {
-        await open();
-        return child.call('generate', request, { signal, report: onSource });
-      },
-      close: () => this.end(child),
-    };
+    const call = (method: string, args: unknown[]) => open().then(() => child.call(method, args));
+    return forwarding<Generator & { device: string }>(call, { device, close: () => this.end(child) });
   }
 
   /** Ends every process, even one that is still loading. */

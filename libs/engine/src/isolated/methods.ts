@@ -1,5 +1,5 @@
-import type { Call } from '#child';
-import type { GenerateRequest, Generator } from '#schemas';
+import { forwarding } from '#child';
+import type { Generator } from '#schemas';
 import type { PinnedModel, Precision } from '#checkpoint';
 import type { resolveDevice } from '../devices/choose.js';
 import type { openGenerator } from '../open.js';
@@ -13,10 +13,10 @@ export interface ModelChoice {
   threads?: number;
 }
 
-/** What a model's process does for its parent. It holds one model for its whole life. */
+/** What a model's process does for its parent. It holds one model for its whole life, and has that model's methods. */
 export function modelMethods(engine: { resolveDevice: typeof resolveDevice; openGenerator: typeof openGenerator }) {
   let generator: Generator;
-  return {
+  const own = {
     resolve: (device: AskedDevice) => engine.resolveDevice(device),
     /** Gives the description of the device. */
     async open({ model, device, precision, threads }: ModelChoice): Promise<string> {
@@ -28,9 +28,8 @@ export function modelMethods(engine: { resolveDevice: typeof resolveDevice; open
       });
       return resolved.description;
     },
-    generate: (request: Omit<GenerateRequest, 'signal' | 'onSource'>, { signal, report }: Call) =>
-      generator.generate({ ...request, signal, onSource: report }),
   };
+  return forwarding<typeof own>((method, args) => Reflect.apply(Reflect.get(generator, method), generator, args), own);
 }
 
 export type ModelMethods = ReturnType<typeof modelMethods>;
