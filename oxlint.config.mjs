@@ -1,17 +1,16 @@
 // A lib may import only those on the floors below its own.
 const floors = [
   ['karum'],
-  ['queue'],
-  ['translation', 'review', 'service'],
-  ['engine', 'jobs', 'labels'],
+  ['review', 'queue', 'service'],
+  ['translation', 'engine', 'labels'],
   ['network', 'schemas'],
-  ['checkpoint', 'corpus', 'mbr'],
-  ['onnx', 'search', 'metrics', 'text', 'store', 'child'],
+  ['jobs', 'checkpoint', 'corpus', 'mbr'],
+  ['onnx', 'search', 'metrics', 'text', 'store', 'child', 'options'],
 ];
 const computing = ['metrics', 'mbr', 'search', 'text'];
 
 const throughIndex = { regex: '(^|/)(libs/|\\.\\./\\w+/src/)', message: 'Enter a lib through its #name.' };
-const noNest = { regex: '^@nestjs/', message: 'Nest stays in apps/, libs/service and libs/queue.' };
+const noNest = { regex: '^@nestjs/', message: 'Nest stays in apps/ and libs/service.' };
 const noFiles = { regex: '^(node:fs|#store$)', message: 'This lib only computes.' };
 const noEngine = { regex: '^#(engine|karum)$', message: 'This code is handed a generator and never loads the engine.' };
 const restrict = (files, ...patterns) => ({
@@ -39,8 +38,8 @@ export default {
           `libs/${lib}/**`,
           { regex: `^#(${notBelow.join('|')})$`, message: 'A lib imports only from the floors below it.' },
           throughIndex,
-          ...(['queue', 'service'].includes(lib) ? [] : [noNest]),
-          ...(['queue', 'translation', 'review'].includes(lib) ? [noEngine] : []),
+          ...(lib === 'service' ? [] : [noNest]),
+          ...(['queue', 'review'].includes(lib) ? [noEngine] : []),
           ...(computing.includes(lib) ? [noFiles] : []),
         ),
       );

@@ -4,7 +4,10 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   // Tests read the libs' sources; package.json's `imports` points the same names at the build.
   resolve: {
-    alias: [{ find: /^#(\w+)$/, replacement: fileURLToPath(new URL('libs/$1/src/index.ts', import.meta.url)) }],
+    alias: [
+      { find: /^#(\w+)$/, replacement: fileURLToPath(new URL('libs/$1/src/index.ts', import.meta.url)) },
+      { find: /^#karum\/(.+)$/, replacement: fileURLToPath(new URL('libs/karum/src/$1.ts', import.meta.url)) },
+    ],
   },
   test: {
     include: ['{apps,libs,test}/**/*.test.ts'],

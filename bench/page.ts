@@ -7,7 +7,7 @@ import { chromium, type Page } from 'playwright-core';
 import { type Generator, jobOptionsSchema } from '#schemas';
 import { correctSegment } from '#review';
 import { resolveSettings, runJob, submitJob } from '#translation';
-import { openStore } from '#store';
+import { openJobStore } from '#karum';
 import { ServiceProcess } from './cluster/process.js';
 
 const rows = 100_000;
@@ -29,7 +29,7 @@ const standIn: Generator = {
 };
 
 async function makeJob(folder: string): Promise<string> {
-  const store = await openStore(folder);
+  const store = await openJobStore(folder);
   const pinned = { name: 'stand-in', id: 'stand-in', digest: '0'.repeat(64), parameters: 1, maxSourceBytes: 1000 };
   const options = jobOptionsSchema.parse({ recipe: 'greedy', prefix: '' });
   const settings = resolveSettings(options, [{ pinned, manifest: { id: 'stand-in' } }]);

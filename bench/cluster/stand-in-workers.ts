@@ -2,8 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { GenerateRequest, Generator, Outcome } from '#schemas';
-import { createService, type Log } from '#service';
-import { servedModels, serveModels } from '../../apps/worker/src/serve.js';
+import { openJobStore } from '#karum/kinds';
+import { Service, type Log } from '#service';
+import { serveModels } from '../../apps/worker/src/worker.module.js';
 
 const [workers, seconds, drawCount] = process.argv.slice(2).map(Number);
 
@@ -41,7 +42,7 @@ class StandIn implements Generator {
 
 setMaxListeners(0, process);
 for (let worker = 0; worker < workers; worker++) {
-  const service = createService('worker');
+  const service = new Service('worker', await openJobStore());
   const generator = new StandIn(service.log);
-  await serveModels(service, servedModels(), { open: async () => generator, close: () => generator.close() }, {});
+  await serveModels(service, { open: async () => generator, close: () => generator.close() });
 }

@@ -5,7 +5,7 @@ import { Zip, ZipPassThrough } from 'fflate';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { encodeRecords } from '#corpus';
 import { rowPageSchema, servedStatusSchema } from '#schemas';
-import { readyTasks, runTask } from '#translation';
+import { readyTasks, runTask } from '#jobs';
 import { lines, submit } from '../support/jobs.js';
 import { StandIn } from '../support/stand-in.js';
 import { model, quick, startServer } from './server.js';

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { vi } from 'vitest';
 import { KarumClient } from '#karum';
-import { openStore } from '#store';
+import { openJobStore } from '#karum/kinds';
 import { scratchFolder, tinyCheckpoint } from '../support/checkpoints.js';
 import { startKarum } from '../support/karum.js';
 import { freePort } from '../support/servers.js';
@@ -58,5 +58,5 @@ export async function startServer(args = [], env = freshEnv()) {
   const client = new KarumClient(url, { token: env.KARUM_API_TOKEN });
   const upload = async (name, content) => (await client.upload(name, () => content)).id;
   const finished = async (job) => client.watch((await client.submit({ ...quick, ...job })).job.id);
-  return { url, env, call, client, upload, finished, start, stop, store: () => openStore(env.KARUM_STORE) };
+  return { url, env, call, client, upload, finished, start, stop, store: () => openJobStore(env.KARUM_STORE) };
 }

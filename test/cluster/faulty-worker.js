@@ -1,12 +1,13 @@
 // A real worker whose model's process is faulty-model.js.
 import { IsolatedEngine } from '#engine';
-import { createService } from '#service';
-import { servedModels, serveModels } from '../../dist/apps/worker/src/serve.js';
+import { openJobStore } from '#karum/kinds';
+import { Service } from '#service';
+import { serveModels } from '../../dist/apps/worker/src/worker.module.js';
 
-const service = createService('worker');
+const service = new Service('worker', await openJobStore());
 const onOutput = (line) => service.log.info({ model: Number(line.split(' ')[1]) }, line.split(' ')[0]);
 const engine = new IsolatedEngine(onOutput, new URL('faulty-model.js', import.meta.url));
 const open = ({ pinned }, { precision }) =>
   engine.openGenerator({ model: pinned, device: 'cpu', precision, threads: 1 });
 
-await serveModels(service, servedModels(), { open, close: () => engine.close() }, {});
+await serveModels(service, { open, close: () => engine.close() });

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, vi } from 'vitest';
-import { openStore } from '#store';
+import { openJobStore } from '#karum/kinds';
 import { Cluster, sentences } from '../../bench/cluster/cluster.js';
 import { until } from '../../bench/cluster/process.js';
 import { tinyCheckpoint } from '../support/checkpoints.js';
@@ -42,7 +42,7 @@ export class Rig {
       cluster.addModel('other', { id: tinyCheckpoint('t5'), prefix: '' });
       this.input = cluster.file('input.txt', `${sentences(600)}HOLD\n\n${sentences(1100)}`);
       for (const [name, value] of Object.entries(cluster.s3.env)) vi.stubEnv(name, value);
-      this.store = await openStore();
+      this.store = await openJobStore();
     });
     // A deleted job can be submitted again and is then computed again, so one local run serves every test.
     afterEach(async ({ task }) => {

@@ -118,7 +118,7 @@ describe.skipIf(lacksServers('workers and reducers'))('workers and reducers', ()
   it.each([
     ['worker', { KARUM_REDIS_URL: '' }, /KARUM_REDIS_URL/],
     ['worker', { KARUM_WORKER_MODELS: 'tiny,absent' }, /no model absent/],
-    ['reducer', { KARUM_REDIS_URL: 'http://:sesame@127.0.0.1' }, /^karum: KARUM_REDIS_URL must have the form/],
+    ['reducer', { KARUM_REDIS_URL: 'http://:sesame@127.0.0.1' }, /^karum: KARUM_REDIS_URL: it must have the form/],
   ])('refuse to start as a %s with %j', async (role, env, message) => {
     const service = cluster.serve(role, role === 'worker' ? ['--device', 'cpu'] : [], env);
     expect(await service.ended).toEqual([2, null]);

@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { rowsQuerySchema } from '#schemas';
-import { jobStatus, reselectJob } from '#jobs';
+import { jobStatus } from '#jobs';
+import { reselectJob } from '#translation';
 import { readPage } from '#review';
 import { freshStore, rowsOf, run } from '../support/jobs.js';
 import { startKarum } from '../support/karum.js';

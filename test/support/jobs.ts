@@ -1,4 +1,4 @@
-// Jobs on stand-in models in a scratch folder, for the pipeline's tests.
+// Jobs on stand-in models in a scratch folder, for the tests of jobs.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -7,11 +7,11 @@ import { encodeRecords } from '#corpus';
 import { jobOptionsSchema } from '#schemas';
 import { openResults, readRows } from '#review';
 import { resolveSettings, runJob, submitJob } from '#translation';
-import { openStore } from '#store';
+import { openJobStore } from '#karum/kinds';
 import { scratchFolder } from './checkpoints.js';
 import { StandIn, standInModel } from './stand-in.js';
 
-export const freshStore = () => openStore(scratchFolder());
+export const freshStore = () => openJobStore(scratchFolder());
 
 export const lines = (count, word = 'line') => Array.from({ length: count }, (_, i) => `${word} number ${i}`);
 

@@ -1,8 +1,8 @@
-import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { messageOf } from '#errors';
 import { type Fault, serverLimits } from '#schemas';
-import type { Log } from '#service';
+import { Service } from '#service';
 import { redact } from './access/redact.js';
 
 /** By name, since an error from a helper process has lost its class. */
@@ -36,11 +36,9 @@ function faultOf(error: unknown): Fault {
 }
 
 /** Answers every error as `{statusCode, message}`. */
+@Catch()
 export class FaultFilter implements ExceptionFilter {
-  constructor(
-    private readonly log: Log,
-    private readonly store: string,
-  ) {}
+  constructor(private readonly service: Service) {}
 
   catch(err: unknown, host: ArgumentsHost): void {
     const request = host.switchToHttp().getRequest<Request>();
@@ -48,14 +46,15 @@ export class FaultFilter implements ExceptionFilter {
     if (response.closed) return;
     const { statusCode, message } = faultOf(err);
     const isHttp = err instanceof HttpException;
-    if (statusCode >= 500 && !isHttp) this.log.error({ err, job: request.params?.id }, 'request failed');
+    if (statusCode >= 500 && !isHttp) this.service.log.error({ err, job: request.params?.id }, 'request failed');
     // Breaking the connection is the only way left to say that a download is not whole.
     if (response.headersSent) return void response.destroy();
     if (!request.complete) {
       request.unpipe().resume();
       setTimeout(() => request.complete || request.destroy(), lingerMilliseconds).unref();
     }
-    const shown = (isHttp ? message : redact(message, [this.store])).slice(0, maxMessageLength);
+    if (statusCode === 401) response.set('WWW-Authenticate', 'Bearer');
+    const shown = (isHttp ? message : redact(message, [this.service.store.location])).slice(0, maxMessageLength);
     const details = isHttp && statusCode === 503 ? (err.getResponse() as object) : {};
     response.status(statusCode).json({ statusCode, message: shown, ...details });
   }

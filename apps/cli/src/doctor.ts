@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deviceKinds, findDevices, resolveDevice, selfTest } from '#engine';
 import { messageOf } from '#errors';
+import { serviceSettings } from '#service';
 import { cacheFolder, openStore } from '#store';
 
 const say = (state: 'ok' | 'absent' | 'FAILED', subject: string, detail: string) =>
@@ -63,7 +64,7 @@ export async function runDoctor(): Promise<void> {
   for (const kind of deviceKinds) await checkDevices(kind);
   await check('auto', async () => (await resolveDevice('auto')).description);
   await check('store', checkStore);
-  const url = process.env.KARUM_REDIS_URL;
+  const url = serviceSettings().redisUrl;
   if (url) await check('redis', () => checkRedis(url));
   else say('absent', 'redis', 'KARUM_REDIS_URL is not set; only a cluster needs it');
 }

@@ -1,7 +1,7 @@
 import open from 'open';
-import { z } from 'zod';
 import { parseInput } from '#errors';
 import { openJobs } from '#karum';
+import { serveOptionsSchema } from '#schemas';
 
 export interface ViewFlags {
   server?: string;
@@ -11,8 +11,11 @@ export interface ViewFlags {
 
 async function serveStore(port?: number): Promise<string> {
   process.env.KARUM_LOG_LEVEL ||= 'warn';
-  const { startApi } = await import('../../api/src/index.js');
-  const { url } = await startApi({ port: parseInput(z.int().max(65_535).optional(), port, '--port'), local: {} });
+  const { startApi } = await import('../../api/src/start.js');
+  const { url } = await startApi({
+    port: parseInput(serveOptionsSchema.shape.port, port, '--port') ?? 0,
+    isLocal: true,
+  });
   console.error('The page works until you press Ctrl-C.');
   return url;
 }

@@ -1,10 +1,22 @@
 // Files that wait to become jobs. A job keeps its own copy, so every upload expires, used or not.
 import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
 import { InputError } from '#errors';
-import { type Upload, uploadIdSchema, uploadSchema } from '#schemas';
 import type { Store } from '#store';
-import { Slot } from './storage/slot.js';
-import { overSize } from './files.js';
+import { Slot } from './slot.js';
+import { overSize } from './incoming-file.js';
+
+/** The time of the upload, by which it expires, and a random part. */
+export const uploadIdSchema = z.string().regex(/^\d{13}-[\da-f]{32}$/, 'expected the id that POST /v1/files gave');
+
+export const uploadSchema = z.object({
+  id: uploadIdSchema,
+  name: z.string(),
+  bytes: z.int(),
+  expires: z.iso.datetime(),
+});
+
+export type Upload = z.output<typeof uploadSchema>;
 
 const lifeMilliseconds = 24 * 3600 * 1000;
 

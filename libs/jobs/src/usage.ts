@@ -1,6 +1,6 @@
-import { jobIdSchema } from '#schemas';
-import type { Store } from '#store';
-import { findReadableJob, jobFolder } from './storage/stored-job.js';
+import { findReadableJob, isDone, jobFolder } from './find.js';
+import type { JobStore } from './kind.js';
+import { jobIdSchema } from './record.js';
 
 export interface JobUsage {
   id: string;
@@ -14,7 +14,7 @@ export interface JobUsage {
 }
 
 /** Each job is read when it is asked for, so a caller that acts on it at once acts on its present state. */
-export async function* jobUsage(store: Store): AsyncGenerator<JobUsage> {
+export async function* jobUsage(store: JobStore): AsyncGenerator<JobUsage> {
   for (const id of await store.names('jobs')) {
     if (!jobIdSchema.safeParse(id).success) continue;
     const size = { id, bytes: 0, changed: 0 };
@@ -22,15 +22,13 @@ export async function* jobUsage(store: Store): AsyncGenerator<JobUsage> {
       size.bytes += object.size;
       size.changed = Math.max(size.changed, object.modified);
     }
-    const stored = await findReadableJob(store, id);
-    if (!stored) {
+    const job = await findReadableJob(store, id);
+    if (!job) {
       yield { ...size, state: 'unreadable', digests: [] };
       continue;
     }
-    const parts = stored.job.settings.models.flatMap(({ pinned }) => [pinned, pinned.adapter ?? []].flat());
-    const hasEnded = stored.job.halted || (await stored.report().exists());
-    const isCorrected = (await store.names(stored.correctionFolder)).length > 0;
-    const state = hasEnded ? (isCorrected ? 'corrected' : 'ended') : 'unfinished';
-    yield { ...size, state, digests: parts.map(({ digest }) => digest) };
+    const { digests, isCorrected } = await store.kinds[job.kind].holdings(store, job);
+    const hasEnded = job.halted || (await isDone(store, job));
+    yield { ...size, state: hasEnded ? (isCorrected ? 'corrected' : 'ended') : 'unfinished', digests };
   }
 }

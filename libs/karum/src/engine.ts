@@ -1,10 +1,9 @@
 import { z } from 'zod';
+import { deviceOptions } from '#options';
+import { shapeOf } from '#schemas';
 import type { OpenGenerator } from '#translation';
 
-export const engineChoiceSchema = z.object({
-  device: z.enum(['auto', 'cpu', 'cuda', 'webgpu']).default('auto'),
-  threads: z.int().min(1).max(1024).optional(),
-});
+export const engineChoiceSchema = z.object(shapeOf(deviceOptions));
 
 /** Where a job runs. None of it is part of the job's identity. */
 export type EngineChoice = z.input<typeof engineChoiceSchema>;

@@ -18,3 +18,4 @@ export { progressOf } from './jobs/server.js';
 export { type FreeOptions, freeStorage, type Holding, storageUsage } from './storage/storage.js';
 export { normalizeFile, type NormalizeOptions } from './files/normalize-file.js';
 export { selectFile } from './files/select-file.js';
+export { type KarumStore, openJobStore } from './kinds.js';

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { Input } from '#corpus';
 import { codeOf, InputError, messageOf, parseInput } from '#errors';
 import { type JobOptions, type JobOptionsInput, jobOptionsSchema, type RecipeInput, recipeNames } from '#schemas';
-import { recipeSchema } from '#schemas';
+import { resultOptions } from '#options';
+import { recipeSchema, shapeOf } from '#schemas';
 import { engineChoiceSchema } from './engine.js';
 import type { JobsOptions, Started } from './jobs/jobs.js';
 
@@ -28,7 +29,7 @@ const optionsSchema = jobOptionsSchema.extend({
   ...engineChoiceSchema.shape,
   model: z.preprocess((model) => [model ?? []].flat(), z.array(z.string().min(1))),
   adapter: z.string().min(1).optional(),
-  nBest: z.int().min(1).optional(),
+  ...shapeOf(resultOptions),
 });
 
 /** The recipe that `--recipe` means: a built-in one's name, or a JSON file. */

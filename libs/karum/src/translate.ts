@@ -1,7 +1,7 @@
 import { checkOutput, type Input } from '#corpus';
 import type { Report, ResultRow } from '#schemas';
 import { checkShape, type RowRange } from '#review';
-import { isTexts } from '#jobs';
+import { isTexts } from '#translation';
 import type { Jobs, Order } from './jobs/jobs.js';
 import { openJobs } from './jobs/open.js';
 import { parseOptions, type TranslateOptions } from './options.js';

@@ -1,17 +1,15 @@
-import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/common';
 import type { Queue } from 'bullmq';
 import { Counter, Gauge } from 'prom-client';
-import { sweepDeleted } from '#jobs';
-import { pause } from './pause.js';
-import { generateQueue, type QueueDepth, Queues, reduceQueue } from './queues.js';
+import { generateQueue, pause, reduceQueue, sweepDeleted } from '#jobs';
+import { type QueueDepth, Queues } from './queues.js';
 import { dispatchJob, reconcile } from './reconcile.js';
-import { type QueueContext, readTimes } from './settings.js';
+import type { QueueContext } from './context.js';
 
 const passMilliseconds = { least: 2000, most: 10_000 };
 const sweepMilliseconds = 600_000;
 
 /** The API's side of the queues. No method waits for a Redis that is down. */
-export class Dispatcher implements OnApplicationBootstrap, OnApplicationShutdown {
+export class Dispatcher {
   private readonly queues: Queues;
   private readonly stop = new AbortController();
   private readonly metrics;
@@ -22,8 +20,8 @@ export class Dispatcher implements OnApplicationBootstrap, OnApplicationShutdown
     private readonly context: QueueContext,
     models: string[],
   ) {
-    const { stuck } = readTimes();
-    this.queues = new Queues(context.log);
+    const { stuck } = context.settings;
+    this.queues = new Queues(context);
     for (const name of [reduceQueue, ...models.map(generateQueue)]) this.queues.named(name);
     this.metrics = dispatchMetrics(context, () => this.depths());
     context.health.live.add('reconciler', () => {

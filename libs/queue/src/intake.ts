@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { createRedisBackend, type Job as Message, Worker } from 'bullmq';
-import type { Task } from '#schemas';
+import { createRedisBackend, type Job, Worker } from 'bullmq';
+import type { Task } from '#jobs';
 import type { Queues } from './queues.js';
 
-export type Delivery = Message<Task> & { token: string };
+export type Message = Job<Task> & { token: string };
 
 /**
  * Takes tasks from several queues, most urgent first. It asks and never blocks: BullMQ can wait on one queue only, and
@@ -18,7 +18,7 @@ export class Intake {
     names: string[],
     lock: number,
   ) {
-    // BullMQ would drop a task that stalls twice, which two preemptions can cause. The consumer sets the limit.
+    // BullMQ would drop a task that stalls twice, which two preemptions can cause. The task loop sets the limit.
     const stalls = { lockDuration: lock, stalledInterval: Math.ceil(lock / 4), maxStalledCount: 2 ** 30 };
     this.workers = names.map((name) => {
       const worker = new Worker<Task>(name, null, { ...queues.options, ...stalls }, (_, options) =>
@@ -29,13 +29,13 @@ export class Intake {
     });
   }
 
-  async take(): Promise<Delivery | undefined> {
+  async take(): Promise<Message | undefined> {
     for (const worker of await this.byUrgency()) {
       const message = await worker.getNextJob(randomUUID(), { block: false });
       if (!message) continue;
       // A tie goes to the queue taken from last, whose model is loaded.
       this.workers = [worker, ...this.workers.filter((other) => other !== worker)];
-      return message as Delivery;
+      return message as Message;
     }
     return undefined;
   }

@@ -1,30 +1,29 @@
 import { pino } from 'pino';
 import { Registry } from 'prom-client';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { cancelJob, jobStatus } from '#jobs';
-import { runTask } from '#translation';
+import { cancelJob, jobStatus, runTask, runTasks, tasksInQueue } from '#jobs';
 import { StoreError } from '#errors';
 import { freshStore, lines, submit } from '../../../test/support/jobs.js';
 import { lacks, startRedis } from '../../../test/support/servers.js';
 import { Dispatcher } from './dispatcher.js';
-import { Handler } from './handler.js';
-import { Intake } from './intake.js';
-import { Queues, tasksInQueue } from './queues.js';
+import { Queues } from './queues.js';
+import { RedisQueue } from './redis-queue.js';
 import { dispatchJob, reconcile } from './reconcile.js';
 
 describe.skipIf(lacks('the queues', 'redis', { own: true }))('the queues', () => {
   const log = pino({ level: 'silent' });
   const health = { live: { add() {} }, ready: { add() {} } };
   let redis, queues, store;
-  const context = () => ({ store, log, health, registry: new Registry() });
+  const settings = { redisUrl: '', lock: 60_000, grace: 1000, stuck: 900_000 };
+  const context = () => ({ store, log, health, settings, registry: new Registry() });
   const waiting = async (name = 'generate-large') => (await queues.depth(name)).waiting;
 
   beforeAll(async () => {
     redis = await startRedis({ own: true });
-    vi.stubEnv('KARUM_REDIS_URL', redis.env.KARUM_REDIS_URL);
+    settings.redisUrl = redis.env.KARUM_REDIS_URL;
   });
   beforeEach(async () => {
-    [store, queues] = [await freshStore(), new Queues(log)];
+    [store, queues] = [await freshStore(), new Queues(context())];
     await vi.waitUntil(() => queues.isConnected, { timeout: 60_000 });
     await queues.redis.flushall();
   });
@@ -40,9 +39,10 @@ describe.skipIf(lacks('the queues', 'redis', { own: true }))('the queues', () =>
 
   /** Handles the tasks of the model's queue until there is none. */
   async function consume(run) {
-    const [intake, handler] = [new Intake(queues, ['generate-large'], 60_000), new Handler(context(), queues, run)];
-    for (let task; (task = await intake.take());) await handler.handle(task, { signal: new AbortController().signal });
-    await intake.close();
+    const queue = new RedisQueue(context(), { queues: ['generate-large'], slots: 1, run, async close() {} });
+    await queue.queues.tried;
+    await runTasks(store, queue, { run, signal: new AbortController().signal, untilIdle: true, onError() {} });
+    await queue.beforeApplicationShutdown();
   }
 
   it('hold a bounded part of a large job, each task once, and get it back after a flush', async () => {

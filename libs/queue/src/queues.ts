@@ -1,17 +1,11 @@
 import { once } from 'node:events';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
-import type { Logger } from 'pino';
-import { type Job, type Task, taskId } from '#schemas';
-import { redisUrl } from './settings.js';
+import { InputError } from '#errors';
+import { reduceQueue, type Task, taskId } from '#jobs';
+import type { QueueContext } from './context.js';
 
-// Autoscalers watch keys such as `karum:generate-NAME:prioritized`, so these names are part of the interface.
 const keyPrefix = 'karum';
-export const reduceQueue = 'reduce';
-export const generateQueue = (model: string): string => `generate-${model}`;
-
-/** The most tasks of one job in one queue. */
-export const tasksInQueue = 1024;
 /** How often a task may throw before its job fails. Outages and hand-backs do not count. */
 export const attempts = 3;
 
@@ -25,11 +19,7 @@ export interface QueueDepth {
   consumers: number;
 }
 
-/** BullMQ runs the lowest number first: here the highest priority, and then the smallest input. 0 would pass them all. */
-export const rankOf = ({ priority, input }: Job): number =>
-  1 + (10 - priority) * 2 ** 16 + Math.round(1024 * Math.log2(1 + input.bytes));
-
-const queueOf = (task: Task): string => (task.stage === 'generate' ? generateQueue(task.modelName) : reduceQueue);
+const queueOf = (task: Task): string => task.queue ?? reduceQueue;
 
 /** One connection to Redis and the queues on it. While Redis is down, every call rejects within seconds. */
 export class Queues {
@@ -38,8 +28,10 @@ export class Queues {
   readonly tried: Promise<unknown>;
   private readonly opened = new Map<string, Queue<Task>>();
 
-  constructor(log: Logger) {
-    this.redis = new Redis(redisUrl(), {
+  constructor({ log, settings: { redisUrl } }: QueueContext) {
+    if (!redisUrl)
+      throw new InputError('Set KARUM_REDIS_URL to the Redis of the cluster, such as redis://127.0.0.1:6379.');
+    this.redis = new Redis(redisUrl, {
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,
       commandTimeout: 4000,

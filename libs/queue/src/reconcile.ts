@@ -1,12 +1,9 @@
 // The store says what is to be done and Redis only hands it out, so whatever Redis lacks can be put back.
 import { Readable } from 'node:stream';
 import type { Queue } from 'bullmq';
-import { messageOf, StoreError } from '#errors';
-import { type Job, type Task, taskId } from '#schemas';
-import { activeJobs, failJob, getJob, UnknownJobError } from '#jobs';
-import { readyTasks } from '#translation';
-import type { Store } from '#store';
-import { type Queues, rankOf, tasksInQueue } from './queues.js';
+import { activeJobs, findJob, type JobRecord, type JobStore, rankOf, readyTasks, type Task, taskId } from '#jobs';
+import { tasksInQueue } from '#jobs';
+import type { Queues } from './queues.js';
 
 interface Queued {
   queue: Queue<Task>;
@@ -30,28 +27,15 @@ async function withdraw(tasks: Queued[]): Promise<void> {
   await Promise.all(tasks.map(({ queue, id }) => queue.remove(id)));
 }
 
-/** A job whose objects cannot be read fails with the reason, and does not hold up the others. */
-function tasksOf(store: Store, job: string, limit: number): Promise<Task[]> {
-  return readyTasks(store, job, limit).catch(async (error: unknown) => {
-    if (error instanceof StoreError) throw error;
-    await failJob(store, job, messageOf(error));
-    return [];
-  });
-}
-
 /** Replaces a job's waiting tasks with those that are ready now, at the priority that it has now. */
-export async function dispatchJob(store: Store, queues: Queues, id: string): Promise<void> {
+export async function dispatchJob(store: JobStore, queues: Queues, id: string): Promise<void> {
   await withdraw((await queuedTasks(queues)).filter(({ job }) => job === id));
-  try {
-    const job = await getJob(store, id);
-    await queues.add(await tasksOf(store, id, tasksInQueue), rankOf(job));
-  } catch (error) {
-    if (!(error instanceof UnknownJobError)) throw error;
-  }
+  const job = await findJob(store, id);
+  if (job) await queues.add(await readyTasks(store, id), rankOf(job));
 }
 
 /** Adds each active job's missing tasks, and withdraws those of all other jobs. */
-export async function reconcile(store: Store, queues: Queues): Promise<{ jobs: number; added: number }> {
+export async function reconcile(store: JobStore, queues: Queues): Promise<{ jobs: number; added: number }> {
   // Redis is read before the store, so a task that finishes in between is not taken for a missing one.
   const queued = await queuedTasks(queues);
   const jobs = await activeJobs(store);
@@ -60,8 +44,8 @@ export async function reconcile(store: Store, queues: Queues): Promise<{ jobs: n
 
   const limit = Math.min(tasksInQueue, Math.max(16, Math.floor(tasksOfAllJobs / jobs.length)));
   let added = 0;
-  const fill = async (job: Job) => {
-    const missing = (await tasksOf(store, job.id, limit)).filter((task) => !present.has(taskId(task)));
+  const fill = async (job: JobRecord) => {
+    const missing = (await readyTasks(store, job.id, limit)).filter((task) => !present.has(taskId(task)));
     await queues.add(missing, rankOf(job));
     added += missing.length;
   };

@@ -1,8 +1,9 @@
 // What the HTTP API takes and gives. The server validates with these, and the client and OpenAPI take their types.
 import { z } from 'zod';
 import { formatNames } from '#corpus';
+import { prioritySchema, uploadIdSchema } from '#jobs';
 import { utilitySchema } from '#mbr';
-import { jobOptionsSchema, prioritySchema } from './options.js';
+import { jobOptionsSchema } from './options.js';
 import { flagNames, rowSchema } from './records.js';
 import { statusSchema } from './status.js';
 
@@ -20,18 +21,8 @@ export const serverLimits = {
   newTokens: 2048,
 };
 
-/** The time of the upload, by which it expires, and a random part. */
-export const uploadIdSchema = z.string().regex(/^\d{13}-[\da-f]{32}$/, 'expected the id that POST /v1/files gave');
-
 export const uploadQuerySchema = z.strictObject({
   name: z.string().max(1024).optional().describe("The file's name. Its extension gives the format"),
-});
-
-export const uploadSchema = z.object({
-  id: uploadIdSchema,
-  name: z.string(),
-  bytes: z.int(),
-  expires: z.iso.datetime(),
 });
 
 export const jobRequestSchema = jobOptionsSchema
@@ -105,7 +96,6 @@ export const modelListSchema = z.object({
 
 export const faultSchema = z.object({ statusCode: z.int(), message: z.string() });
 
-export type Upload = z.output<typeof uploadSchema>;
 export type JobRequest = z.output<typeof jobRequestSchema>;
 export type JobRequestInput = z.input<typeof jobRequestSchema>;
 export type ServedStatus = z.output<typeof servedStatusSchema>;

@@ -1,8 +1,8 @@
 export * from './api.js';
 export { builtInRecipes, defaultRecipe } from './built-in-recipes.js';
 export { type Draw, engineVersion, type GenerateRequest, type Generator, type Outcome } from './generator.js';
-export { type Job, type JobFile, jobIdSchema, type JobModel, jobSchema, type Settings } from './job.js';
-export { type JobOptions, type JobOptionsInput, jobOptionsSchema, prioritySchema, recipeNames } from './options.js';
+export { type Job, type JobModel, jobSchema, type Settings } from './job.js';
+export * from './options.js';
 export { type Recipe, type RecipeInput, recipeSchema } from './recipe.js';
 export {
   type Candidate,
@@ -17,5 +17,5 @@ export {
   verdictSchema,
 } from './records.js';
 export * from './review.js';
-export { type JobStatus, type Report, reportSchema } from './status.js';
-export { type Task, taskId, taskSchema } from './task.js';
+export { type JobStatus, type Report, reportSchema, type TranslationDetails } from './status.js';
+export { type JobFile, jobIdSchema, type Upload } from '#jobs';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { utilitySchema } from '#mbr';
+import { columnOptions, jobOptions, type Option, type Options, serveOptions } from '#options';
 import { builtInRecipes } from './built-in-recipes.js';
 import { recipeSchema } from './recipe.js';
 import { presetNames } from '#text';
@@ -14,32 +15,41 @@ function faultOfRecipe(recipe: unknown): string {
   return issues.map(({ path, message }) => `${path.join('.')} ${message}`.trim()).join('; ');
 }
 
-/** How the input's columns are read. */
-export const columnOptionsSchema = z.object({
-  textColumn: z.string().min(1).optional(),
-  idColumn: z.string().min(1).optional(),
-  /** Holds human translations to score the job against. */
-  referenceColumn: z.string().min(1).optional(),
-  /** Carries the other columns to the output. */
-  keepColumns: z.boolean().default(false),
-});
+const types = {
+  text: z.string().min(1),
+  column: z.string().min(1),
+  prompt: z.string().max(1024),
+  integer: z.int().min(0),
+  number: z.number().min(0),
+  on: z.boolean(),
+  off: z.boolean(),
+  preset: z.enum(presetNames),
+  precision: z.enum(precisions),
+  recipe: z.union([z.enum(recipeNames), recipeSchema], { error: ({ input }) => faultOfRecipe(input) }),
+  utility: utilitySchema,
+};
 
-/** What a user chooses about a job besides its input, models and memory. Each overrides the models' manifests. */
-export const jobOptionsSchema = z.strictObject({
-  ...columnOptionsSchema.shape,
-  preset: z.enum(presetNames).optional(),
-  prefix: z.string().max(1024).optional(),
-  recipe: z.union([z.enum(recipeNames), recipeSchema], { error: ({ input }) => faultOfRecipe(input) }).optional(),
-  /** Replaces the recipe's. */
-  utility: utilitySchema.optional(),
-  precision: z.enum(precisions).optional(),
-  seed: z.int().min(0).default(0),
-  split: z.enum(['auto', 'never']).default('auto'),
-  segmentBytes: z.int().min(16).optional(),
-});
+type Rule<O extends Option> = O extends { choices: readonly (infer C)[] } ? z.ZodType<C, C> : (typeof types)[O['type']];
+type Shape<T extends Options> = {
+  -readonly [K in keyof T]: T[K] extends { default: unknown } ? z.ZodDefault<Rule<T[K]>> : z.ZodOptional<Rule<T[K]>>;
+};
+
+function fieldOf({ type, choices, min, max, help, default: given }: Option) {
+  let rule: z.ZodType = choices ? z.enum(choices) : types[type];
+  if (min !== undefined) rule = (rule as z.ZodNumber).min(min);
+  if (max !== undefined) rule = (rule as z.ZodNumber).max(max);
+  return (given === undefined ? rule.optional() : rule.default(given)).describe(help);
+}
+
+/** The fields that validate a table of `#options`. */
+export function shapeOf<T extends Options>(options: T): Shape<T> {
+  return Object.fromEntries(Object.entries(options).map(([name, option]) => [name, fieldOf(option)])) as Shape<T>;
+}
+
+export const columnOptionsSchema = z.object(shapeOf(columnOptions));
+export const jobOptionsSchema = z.strictObject(shapeOf(jobOptions));
+export const serveOptionsSchema = z.strictObject(shapeOf(serveOptions));
 
 export type JobOptions = z.output<typeof jobOptionsSchema>;
 export type JobOptionsInput = z.input<typeof jobOptionsSchema>;
-
-/** Jobs with a higher priority run first. */
-export const prioritySchema = z.int().min(-10).max(10);
+export type ServeOptions = z.input<typeof serveOptionsSchema>;

@@ -1,6 +1,6 @@
 import type { INestApplication } from '@nestjs/common';
 import { codeOf, InputError, messageOf } from '#errors';
-import type { Service } from './service.js';
+import { Service } from './service.module.js';
 
 export interface Address {
   /** By default 127.0.0.1. */
@@ -18,7 +18,8 @@ export interface RunningService {
 const signals = ['SIGTERM', 'SIGINT'] as const;
 
 /** Starts the application. The first SIGTERM or SIGINT closes it and exits; a second one ends the process at once. */
-export async function listen(app: INestApplication, { log }: Service, address: Address): Promise<RunningService> {
+export async function listen(app: INestApplication, address: Address): Promise<RunningService> {
+  const { log } = app.get(Service);
   const { host = '127.0.0.1', port = 0 } = address;
   let closing: Promise<void> | undefined;
 

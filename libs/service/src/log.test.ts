@@ -1,11 +1,12 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { createLog } from './log.js';
+import { ServiceSettings } from './settings.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
 function logged(fields, message = 'something') {
   const lines = [];
-  createLog('worker', { write: (line) => lines.push(line) }).error(fields, message);
+  createLog('worker', new ServiceSettings(), { write: (line) => lines.push(line) }).error(fields, message);
   return lines[0];
 }
 

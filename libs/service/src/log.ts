@@ -1,30 +1,34 @@
 import type { LoggerService } from '@nestjs/common';
 import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { z } from 'zod';
-import { messageOf, parseInput } from '#errors';
+import { messageOf } from '#errors';
 import { maskSecrets } from './secrets.js';
+import { type ServiceSettings, serviceSettings } from './settings.js';
 
 export type Log = Logger;
 
-const levelSchema = z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info');
-
 /** Works on the finished line, so that it also covers messages and stacks that libraries wrote. */
-function withoutSecrets(line: string): string {
-  const fields: unknown = JSON.parse(line, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value));
+function withoutSecrets(line: string, settings: ServiceSettings): string {
+  const fields: unknown = JSON.parse(line, (_, value) =>
+    typeof value === 'string' ? maskSecrets(value, settings) : value,
+  );
   return `${JSON.stringify(fields)}\n`;
 }
 
 /** One JSON object a line. Give an error as `err`, and a job's id as `job`. */
-export function createLog(service: string, output: DestinationStream = destination({ dest: 2, sync: true })): Log {
+export function createLog(
+  service: string,
+  settings = serviceSettings(),
+  output: DestinationStream = destination({ dest: 2, sync: true }),
+): Log {
   return pino(
     {
-      level: parseInput(levelSchema, process.env.KARUM_LOG_LEVEL || undefined, 'KARUM_LOG_LEVEL'),
+      level: settings.logLevel ?? 'info',
       base: { service, pid: process.pid },
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
       // An error's other fields are left out: Redis puts a refused password in them, and S3 whole requests.
       serializers: { err: (error: unknown) => ({ message: messageOf(error), stack: (error as Error)?.stack }) },
-      hooks: { streamWrite: withoutSecrets },
+      hooks: { streamWrite: (line) => withoutSecrets(line, settings) },
     },
     output,
   );

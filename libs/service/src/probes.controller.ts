@@ -1,6 +1,9 @@
-import { Controller, Get, Header, ServiceUnavailableException } from '@nestjs/common';
+import { Controller, Get, Header, ServiceUnavailableException, SetMetadata } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Health } from './health.js';
+
+/** Marks a route that needs no token. */
+export const Public = () => SetMetadata(Public, true);
 
 function answer(failing: string[]) {
   if (failing.length > 0) throw new ServiceUnavailableException({ status: 'failing', failing });
@@ -14,11 +17,13 @@ export class ProbesController {
     private readonly registry: Registry,
   ) {}
 
+  @Public()
   @Get('healthz')
   async live() {
     return answer(await this.health.live.failing());
   }
 
+  @Public()
   @Get('readyz')
   async ready() {
     return answer(await this.health.ready.failing());

@@ -1,15 +1,8 @@
-const secretVariables = [
-  'KARUM_API_TOKEN',
-  'AWS_ACCESS_KEY_ID',
-  'AWS_SECRET_ACCESS_KEY',
-  'AWS_SESSION_TOKEN',
-  'HF_TOKEN',
-];
+import { serviceSettings } from './settings.js';
 
 /** Masks this process's credentials, and those in any address. */
-export function maskSecrets(text: string): string {
-  return secretVariables
-    .flatMap((name) => process.env[name] || [])
+export function maskSecrets(text: string, { secrets } = serviceSettings()): string {
+  return secrets
     .reduce((rest, secret) => rest.replaceAll(secret, '***'), text)
     .replace(/(:\/\/)[^\s/]*@/g, '$1***@')
     .replace(/([?&][\w-]{0,40}(?:token|signature|credential|password|key)=)[^\s&]+/gi, '$1***');

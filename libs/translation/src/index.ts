@@ -1,10 +1,15 @@
+export { translation } from './kind.js';
+export { bitOf, fold } from './objects/catalogue.js';
+export { openWindows, rowsBefore } from './objects/inventory.js';
+export type { Summary } from './objects/schemas.js';
+export { openJob, type StoredJob } from './objects/stored-job.js';
+export { joinVerdicts } from './objects/verdicts.js';
+export { reselectJob } from './retry.js';
 export { LoadedModel, type OpenGenerator } from './runner/loaded-model.js';
 export { type Progress, runJob } from './runner/run-job.js';
-export { serveJobs } from './runner/serve-jobs.js';
 export { splitRow } from './stages/segments.js';
+export { incomingFile, isTexts, type JobInput } from './submit/input.js';
 export type { Limits } from './submit/limits.js';
 export { previewInput } from './submit/preview.js';
 export { checkPrompt, type ChosenModel, resolveSettings } from './submit/settings.js';
 export { type Submission, submitJob } from './submit/submit.js';
-export { nextTask, readyTasks } from './tasks/ready.js';
-export { runTask, type TaskContext } from './tasks/run.js';

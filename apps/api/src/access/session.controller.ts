@@ -1,13 +1,13 @@
 import { Controller, Delete, HttpCode, Post, Req, Res, UnauthorizedException } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
-import { ApiSettings } from '../settings.js';
+import { ServiceSettings } from '#service';
 import { hasToken, sessionCookie, sessionMilliseconds, sessionUntil } from './credentials.js';
 
 /** An EventSource and a download link cannot send a header, so a page trades the token for a cookie. */
 @Controller('v1/session')
 export class SessionController {
-  constructor(private readonly settings: ApiSettings) {}
+  constructor(private readonly settings: ServiceSettings) {}
 
   @Post()
   @HttpCode(204)

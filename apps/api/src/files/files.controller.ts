@@ -1,15 +1,26 @@
 import { Controller, Delete, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiOperation } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { type Upload, uploadIdSchema, uploadQuerySchema, uploadSchema } from '#schemas';
-import { deleteUpload, overSize, saveUpload } from '#jobs';
+import { uploadQuerySchema } from '#schemas';
+import { Service } from '#service';
+import { deleteUpload, overSize, saveUpload, sweepUploads, type Upload, uploadIdSchema, uploadSchema } from '#jobs';
 import { Gives } from '../openapi.js';
 import { ApiSettings } from '../settings.js';
 import { fileIn } from './body.js';
 
 @Controller('v1/files')
 export class FilesController {
-  constructor(private readonly settings: ApiSettings) {}
+  constructor(
+    private readonly settings: ApiSettings,
+    private readonly service: Service,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { store, log } = this.service;
+    const sweep = () => void sweepUploads(store).catch((err: unknown) => log.warn({ err }, 'could not sweep uploads'));
+    sweep();
+    setInterval(sweep, 3600 * 1000).unref();
+  }
 
   @Post()
   @Gives('Upload a file, as the body or in a multipart form. It is kept for a day', uploadSchema, 201)

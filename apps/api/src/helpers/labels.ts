@@ -2,15 +2,15 @@ import type { Histogram, LabelsQuery } from '#schemas';
 import { encodePairs, runOfJob, selectPairs } from '#labels';
 import { JobStateError, jobStatus } from '#jobs';
 import { readSteadyRows } from '#review';
-import type { Store } from '#store';
+import type { KarumStore } from '#karum';
 
-async function select(store: Store, id: string, minConfidence?: number) {
+async function select(store: KarumStore, id: string, minConfidence?: number) {
   const status = await jobStatus(store, id);
   if (status.state !== 'done') throw new JobStateError(`Job ${id} is not done. Pseudo-labels come from a whole job.`);
   return selectPairs(runOfJob(status, await readSteadyRows(store, id)), { minConfidence });
 }
 
-export async function histogramOf(store: Store, id: string): Promise<Histogram> {
+export async function histogramOf(store: KarumStore, id: string): Promise<Histogram> {
   const { counts, corrected, confidences } = await select(store, id);
   let below = 0;
   const atLeast = Array.from({ length: 101 }, (_, percent) => {
@@ -20,6 +20,6 @@ export async function histogramOf(store: Store, id: string): Promise<Histogram> 
   return { segments: counts.read, corrected, atLeast };
 }
 
-export async function labelsOf(store: Store, id: string, { format, minConfidence }: LabelsQuery) {
+export async function labelsOf(store: KarumStore, id: string, { format, minConfidence }: LabelsQuery) {
   return encodePairs((await select(store, id, minConfidence)).pairs(), format);
 }

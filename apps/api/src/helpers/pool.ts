@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { Child, forwarding } from '#child';
 import { InputError, LimitError, messageOf } from '#errors';
 import { serverLimits } from '#schemas';
-import type { HelperMethods } from './main.js';
+import type { HelperMethods } from './helper-process.js';
 
 type Helper = Child<HelperMethods>;
 
@@ -32,7 +32,8 @@ export class HelperPool {
   /** A helper is used again after a refusal, but not after its work broke off. */
   private async lend<T>(work: (helper: Helper) => Promise<T>): Promise<T> {
     const helper =
-      [...this.idle.keys()].at(-1) ?? new Child({ entry: new URL('main.js', import.meta.url), name: 'a helper' });
+      [...this.idle.keys()].at(-1) ??
+      new Child({ entry: new URL('helper-process.js', import.meta.url), name: 'a helper' });
     clearTimeout(this.idle.get(helper));
     this.idle.delete(helper);
     try {

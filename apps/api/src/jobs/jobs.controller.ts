@@ -5,10 +5,12 @@ import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type Li
 import { listQuerySchema, type Preview, previewSchema, selectRequestSchema, type ServedStatus } from '#schemas';
 import { servedStatusSchema } from '#schemas';
 import type { Utility } from '#mbr';
-import { cancelJob, deleteJob, listJobs, openUpload, reselectJob, retryJob } from '#jobs';
-import { Dispatch } from '../dispatch.js';
+import { cancelJob, deleteJob, listJobs, openUpload, retryJob } from '#jobs';
+import { reselectJob } from '#translation';
+import { ServiceSettings } from '#service';
+import { Dispatch } from '../dispatch/dispatch.js';
 import { HelperPool } from '../helpers/pool.js';
-import type { Order } from '../helpers/main.js';
+import type { Order } from '../helpers/helper-process.js';
 import { Gives } from '../openapi.js';
 import { ApiSettings } from '../settings.js';
 import { allowedObject } from './objects.js';
@@ -18,6 +20,7 @@ import { Statuses } from './statuses.js';
 export class JobsController {
   constructor(
     private readonly settings: ApiSettings,
+    private readonly variables: ServiceSettings,
     private readonly dispatch: Dispatch,
     private readonly statuses: Statuses,
     private readonly helpers: HelperPool,
@@ -99,7 +102,8 @@ export class JobsController {
     priority,
     ...options
   }: JobRequest): Promise<Order> {
-    const { store, limits, precision, inputPrefixes } = this.settings;
+    const { store, limits, precision } = this.settings;
+    const { inputPrefixes } = this.variables;
     return {
       input: texts ?? (file ? await openUpload(store, file) : allowedObject(object!, inputPrefixes, store.location)),
       memory: memory && (await openUpload(store, memory)),

@@ -4,13 +4,13 @@ import { ApiProduces } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type ResultsQuery, resultsQuerySchema, type RowPage, rowPageSchema, type RowsQuery } from '#schemas';
 import { rowsQuerySchema, servedStatusSchema } from '#schemas';
-import { getJob } from '#jobs';
+import { getJob, isUnderWay } from '#jobs';
 import { readPage } from '#review';
 import { HelperPool } from '../helpers/pool.js';
 import { Gives, GivesFile } from '../openapi.js';
 import { ApiSettings } from '../settings.js';
 import { send, sendFile } from './send.js';
-import { isUnderWay, Statuses } from './statuses.js';
+import { Statuses } from './statuses.js';
 
 /** A short job's end is seen at once, and a long one is looked at once a second. */
 const pollMilliseconds = { first: 50, most: 1000 };

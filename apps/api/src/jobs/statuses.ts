@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { JobStatus, ServedStatus } from '#schemas';
-import { jobStatus } from '#jobs';
+import { isUnderWay, jobStatus } from '#jobs';
 import { redactStatus } from '../access/redact.js';
-import { Dispatch } from '../dispatch.js';
+import { Dispatch } from '../dispatch/dispatch.js';
 import { ApiSettings } from '../settings.js';
-
-export const isUnderWay = ({ state }: JobStatus): boolean => state === 'planning' || state === 'running';
 
 /** Statuses as the API shows them. */
 @Injectable()

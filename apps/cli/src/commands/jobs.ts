@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
-import { wholeNumber } from '../whole-number.js';
+import { outputOptions, resultOptions, serverOptions } from '#options';
+import { wholeNumber, withFlags } from '../flags.js';
 
 const actions = () => import('../jobs.js');
 
 export function addJobsCommand(program: Command): void {
   const jobs = program.command('jobs').description("see and control the jobs of this machine's store, or of a server");
   const command = (usage: string, description: string) =>
-    jobs.command(usage).description(description).option('--server <url>', 'a Karum server, in place of KARUM_STORE');
+    withFlags(jobs.command(usage), serverOptions).description(description);
 
   command('list', 'show the jobs, newest first')
     .option('--limit <n>', 'how many, up to 1000 (default: 100)', wholeNumber)
@@ -18,10 +19,7 @@ export function addJobsCommand(program: Command): void {
     .option('--json', 'print JSON, with the settings and the report')
     .action(async (id: string, flags) => (await actions()).status(id, flags));
 
-  command('results <job>', "write a job's output")
-    .option('-o, --output <file>', 'where to write (default: standard output, one translation a line)')
-    .option('--format <name>', 'csv, tsv, jsonl, txt, xlsx, parquet or submission (default: from the extension)')
-    .option('--n-best <n>', "write each segment's best candidates, ranked by utility", wholeNumber)
+  withFlags(command('results <job>', "write a job's output"), outputOptions, resultOptions)
     .option('--partial', 'write the rows that are ready of a job that is not done')
     .action(async (id: string, flags) => (await actions()).results(id, flags));
 

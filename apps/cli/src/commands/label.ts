@@ -1,14 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { PairsFlags, RecoverFlags, StagesFlags, SynthesizeFlags } from '../label/actions.js';
-import { wholeNumber } from '../whole-number.js';
+import { decimal, wholeNumber } from '../flags.js';
 
 const actions = () => import('../label/actions.js');
 const runHelp = "a finished job's id, or the .jsonl output of karum translate";
-
-function decimal(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('Give a number, such as 0.5.');
-  return Number(text);
-}
 
 function withFilters(command: Command): Command {
   return command

@@ -22,8 +22,8 @@ export function addScoreCommand(program: Command): void {
     .option('--per-row', 'also score each row')
     .option('--json', 'print JSON')
     .action(async (output: string, { reference, json, ...options }: Flags) => {
-      const { score } = await import('#karum');
-      const evaluation = await score(output, { references: reference, ...options });
+      const { evaluate } = await import('#karum/files/evaluate');
+      const evaluation = await evaluate(output, { references: reference, ...options });
       console.log(json ? JSON.stringify(evaluation) : scoreReport(evaluation));
     });
 }

@@ -21,7 +21,10 @@ export function addSelectCommand(program: Command): void {
     )
     .addOption(tokenizeOption())
     .action(async (pools: string, flags: Flags) => {
-      const [{ parseUtility }, { selectFile }] = await Promise.all([import('#mbr'), import('#karum')]);
+      const [{ parseUtility }, { selectFile }] = await Promise.all([
+        import('#mbr'),
+        import('#karum/files/select-file'),
+      ]);
       await selectFile(pools, { ...flags, utility: parseUtility(flags.utility) });
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { wholeNumber } from '../whole-number.js';
+import { wholeNumber } from '../flags.js';
 
 const actions = () => import('../storage.js');
 

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
+import { serverOptions } from '#options';
+import { wholeNumber, withFlags } from '../flags.js';
 import type { ViewFlags } from '../view.js';
-import { wholeNumber } from '../whole-number.js';
 
 export function addViewCommand(program: Command): void {
-  program
-    .command('view <job>')
+  withFlags(program.command('view <job>'), serverOptions)
     .description("review and correct a job's translations in a browser")
-    .option('--server <url>', 'a Karum server, in place of KARUM_STORE')
     .option('--port <n>', 'the port (default: any free one)', wholeNumber)
     .option('--no-open', 'print the address, and start no browser')
     .action(async (job: string, flags: ViewFlags) => (await import('../view.js')).view(job, flags));

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { jobIdSchema } from '#schemas';
 import { type Run, runOfFile, runOfJob } from '#labels';
-import { openStore } from '#store';
 
 /** A job on a server or in the local store, or else a file. */
 export async function openRun(job: string, server?: string): Promise<Run> {
   if (!jobIdSchema.safeParse(job).success || existsSync(job)) return runOfFile(job);
+  const { KarumClient, openJobStore } = await import('#karum');
   if (server !== undefined) {
-    const client = new (await import('#karum')).KarumClient(server);
+    const client = new KarumClient(server);
     return runOfJob(await client.status(job), () => client.rows(job));
   }
   const [{ jobStatus }, { readSteadyRows }] = await Promise.all([import('#jobs'), import('#review')]);
-  const store = await openStore();
+  const store = await openJobStore();
   return runOfJob(await jobStatus(store, job), await readSteadyRows(store, job));
 }

@@ -100,7 +100,7 @@ export function JobActions({ job, server }: { job: ServedStatus; server: ServerI
     <Group gap="xs">
       <Failure error={control.error} />
       {isUnderWay(job) && button('cancel', 'Cancel')}
-      {job.state === 'cancelled' && button('retry', 'Resume')}
+      {(job.state === 'cancelled' || job.state === 'interrupted') && button('retry', 'Resume')}
       {job.state === 'failed' && button('retry', 'Retry')}
       {Boolean(job.report?.flags.failed) && button('retry', 'Retry failed rows')}
       <Delete job={job} />

@@ -9,6 +9,7 @@ const tones: Record<ServedStatus['state'], Tone | undefined> = {
   planning: 'accent',
   running: 'accent',
   done: 'good',
+  interrupted: undefined,
   cancelled: undefined,
   failed: 'bad',
 };

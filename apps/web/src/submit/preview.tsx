@@ -1,8 +1,9 @@
 import { Checkbox, NativeSelect, Text } from '@mantine/core';
+import { columnOptions, type Option } from '#options';
 import type { JobRequestInput, Preview } from '#schemas';
 import { Notice } from '../shell/parts.js';
 
-export type Columns = Pick<JobRequestInput, 'textColumn' | 'idColumn' | 'referenceColumn' | 'keepColumns'>;
+export type Columns = Pick<JobRequestInput, keyof typeof columnOptions>;
 
 interface ColumnProps {
   preview: Preview;
@@ -10,30 +11,38 @@ interface ColumnProps {
   onChange(this: void, chosen: Columns): void;
 }
 
+/** A control for each option that says how a job reads its input. */
 export function ColumnFields({ preview, chosen, onChange }: ColumnProps) {
   if (preview.columns.length < 2) return null;
-  const field = (name: Exclude<keyof Columns, 'keepColumns'>, label: string, unset: string) => (
+  const options = Object.entries(columnOptions) as [keyof Columns, Option][];
+  const set = (name: keyof Columns, value?: string | boolean) => onChange({ ...chosen, [name]: value });
+  const unset = (name: keyof Columns) => {
+    if (name !== 'textColumn' && name !== 'idColumn') return 'None';
+    if (chosen[name]) return 'Detect it';
+    return preview[name] ? `Detected: ${preview[name]}` : name === 'idColumn' ? 'None detected' : 'Choose one';
+  };
+  const select = ([name, { label }]: (typeof options)[0]) => (
     <NativeSelect
+      key={name}
       label={label}
-      value={chosen[name] ?? ''}
-      data={[{ value: '', label: unset }, ...preview.columns]}
-      onChange={(event) => onChange({ ...chosen, [name]: event.target.value || undefined })}
+      value={String(chosen[name] ?? '')}
+      data={[{ value: '', label: unset(name) }, ...preview.columns]}
+      onChange={(event) => set(name, event.target.value || undefined)}
     />
   );
-  const detected = (column: string | undefined, own: string | undefined, none: string) =>
-    own ? 'Detect it' : column ? `Detected: ${column}` : none;
+  const box = ([name, { label, type }]: (typeof options)[0]) => (
+    <Checkbox
+      key={name}
+      label={label}
+      checked={chosen[name] === (type === 'on')}
+      onChange={(event) => set(name, event.target.checked ? type === 'on' : undefined)}
+    />
+  );
+  const isSwitch = ([, { type }]: (typeof options)[0]) => type === 'on' || type === 'off';
   return (
     <>
-      <div className="columns">
-        {field('textColumn', 'Text column', detected(preview.textColumn, chosen.textColumn, 'Choose one'))}
-        {field('idColumn', 'Id column', detected(preview.idColumn, chosen.idColumn, 'None detected'))}
-        {field('referenceColumn', 'Translations to score against', 'None')}
-      </div>
-      <Checkbox
-        label="Keep the other columns in downloads"
-        checked={chosen.keepColumns ?? false}
-        onChange={(event) => onChange({ ...chosen, keepColumns: event.target.checked })}
-      />
+      <div className="columns">{options.filter((option) => !isSwitch(option)).map(select)}</div>
+      {options.filter(isSwitch).map(box)}
     </>
   );
 }

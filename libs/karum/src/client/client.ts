@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { isUnderWay } from '#jobs';
 import type { JobList, JobRequestInput, ListQuery, ModelList, ResultRow } from '#schemas';
 import type { ResultsQuery, RowPage, RowsQuery, ServedStatus, Upload } from '#schemas';
 import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace } from '#schemas';
@@ -80,7 +81,7 @@ export class KarumClient {
       for await (const { data } of events) {
         const status = JSON.parse(data) as ServedStatus;
         onStatus?.(status);
-        if (status.state !== 'planning' && status.state !== 'running') return status;
+        if (!isUnderWay(status)) return status;
       }
       return undefined;
     };

@@ -1,9 +1,8 @@
 import type { Input, OutputOptions } from '#corpus';
 import type { JobList, JobOptions, ListQuery, Report, ResultRow } from '#schemas';
 import type { ServedStatus } from '#schemas';
-import type { JobInput } from '#jobs';
 import type { OutputShape, RowRange } from '#review';
-import type { Progress } from '#translation';
+import type { JobInput, Progress } from '#translation';
 import type { EngineChoice } from '../engine.js';
 
 export interface JobsOptions extends EngineChoice {

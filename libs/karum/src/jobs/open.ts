@@ -1,9 +1,9 @@
-import { openStore } from '#store';
+import { openJobStore } from '../kinds.js';
 import type { Jobs, JobsOptions } from './jobs.js';
 import { ServerJobs } from './server.js';
 import { StoreJobs } from './store.js';
 
 export async function openJobs(options: JobsOptions = {}): Promise<Jobs> {
   const { server, store } = options;
-  return server === undefined ? new StoreJobs(await openStore(store), options) : new ServerJobs(server, options);
+  return server === undefined ? new StoreJobs(await openJobStore(store), options) : new ServerJobs(server, options);
 }

@@ -3,9 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { type OutputOptions, writeBytes } from '#corpus';
 import { InputError } from '#errors';
 import type { Report, ServedStatus } from '#schemas';
-import { IncomingFile, type JobInput, reportOf } from '#jobs';
+import { reportOf } from '#jobs';
 import type { OutputShape } from '#review';
-import type { Progress } from '#translation';
+import { incomingFile, type JobInput, type Progress } from '#translation';
 import { KarumClient } from '../client/client.js';
 import { isPipe, Spool } from '../spool.js';
 import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
@@ -35,7 +35,7 @@ export class ServerJobs extends KarumClient implements Jobs {
     await this.models();
     const uploads: string[] = [];
     const send = async (file: JobInput) => {
-      const incoming = new IncomingFile(file);
+      const incoming = incomingFile(file);
       uploads.push((await this.upload(incoming.name, () => incoming.bytes())).id);
       return uploads.at(-1);
     };

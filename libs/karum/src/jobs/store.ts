@@ -3,8 +3,8 @@ import type { ListQuery } from '#schemas';
 import { cancelJob, deleteJob, jobStatus, listJobs, retryJob } from '#jobs';
 import { checkPrompt, type ChosenModel, resolveSettings, runJob, submitJob } from '#translation';
 import { openResults, type OutputShape, readRows, type RowRange } from '#review';
-import type { Store } from '#store';
 import { generatorOpener } from '../engine.js';
+import type { KarumStore } from '../kinds.js';
 import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
 
 async function chooseModels({ models, adapter, options }: Order): Promise<ChosenModel[]> {
@@ -20,7 +20,7 @@ async function chooseModels({ models, adapter, options }: Order): Promise<Chosen
 
 export class StoreJobs implements Jobs {
   constructor(
-    private readonly store: Store,
+    private readonly store: KarumStore,
     private readonly options: JobsOptions,
   ) {}
 

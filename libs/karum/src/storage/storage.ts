@@ -2,6 +2,7 @@
 // KARUM_CACHE and KARUM_STORE may name folders that hold other things too.
 import { deleteJob, jobUsage, type JobUsage, sweepUploads } from '#jobs';
 import { cacheFolder, openStore, type Store } from '#store';
+import { openJobStore } from '../kinds.js';
 
 const cacheEntries = {
   graphs: /^[\da-f]{32}(-[\da-f]{32})?-\w+-v\d+$/,
@@ -43,7 +44,7 @@ async function* cachedModels(cache: Store): AsyncGenerator<Holding> {
 const holdingOf = ({ id, state, bytes }: JobUsage): Holding => ({ kind: `${state} jobs`, key: `jobs/${id}`, bytes });
 
 export async function storageUsage() {
-  const [store, cache] = await Promise.all([openStore(), openStore(cacheFolder())]);
+  const [store, cache] = await Promise.all([openJobStore(), openStore(cacheFolder())]);
   const holdings: Holding[] = [];
   for await (const job of jobUsage(store)) holdings.push(holdingOf(job));
   for await (const upload of folders(store, 'uploads', 'uploads')) holdings.push(upload);
@@ -53,7 +54,7 @@ export async function storageUsage() {
 
 /** Gives each thing once it is removed. Uploads that have expired go too. */
 export async function* freeStorage({ cache, jobsOlderThan, corrected, dryRun }: FreeOptions): AsyncGenerator<Holding> {
-  const store = await openStore();
+  const store = await openJobStore();
   const before = jobsOlderThan === undefined ? -Infinity : Date.now() - jobsOlderThan * 24 * 3600 * 1000;
   const inUse: string[] = [];
   for await (const job of jobUsage(store)) {

@@ -1,12 +1,12 @@
 import type { ResultRow, SegmentPlace } from '#schemas';
-import type { Store } from '#store';
 import { rowWith } from '../results/rows.js';
-import { clearIfDeleted, openJob, UnknownJobError } from '#jobs';
+import { clearIfDeleted, UnknownJobError, type JobStore } from '#jobs';
+import { openJob } from '#translation';
 import { Corrections } from './corrections.js';
 
 /** Puts a person's translation in place of the machine's or, given none, withdraws it. Gives the row as it then reads. */
 export async function correctSegment(
-  store: Store,
+  store: JobStore,
   id: string,
   place: SegmentPlace,
   translation?: string,

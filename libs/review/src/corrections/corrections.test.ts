@@ -3,7 +3,8 @@ import { collect, formatNames, openTranslations, writeRecords } from '#corpus';
 import { fileOf, outputOf, rowsOf, run, translated } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
 import { correctSegment } from './correct.js';
-import { deleteJob, reselectJob, retryJob } from '#jobs';
+import { deleteJob, retryJob } from '#jobs';
+import { reselectJob } from '#translation';
 import { openResults } from '../results/records.js';
 import { readSteadyRows } from '../results/rows.js';
 

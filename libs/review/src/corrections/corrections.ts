@@ -2,7 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import type { ResultRow, Segment, SegmentPlace } from '#schemas';
-import { joinVerdicts, type Reader, type StoredJob } from '#jobs';
+import { joinVerdicts, type StoredJob } from '#translation';
+import { type Reader } from '#jobs';
 
 /** A row's corrected translations by segment, with holes for the others. */
 type Fixes = string[];

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RowFilter } from '#schemas';
 import { Corrections } from '../corrections/corrections.js';
-import { bitOf, fold, type StoredJob } from '#jobs';
+import { bitOf, fold, type StoredJob } from '#translation';
 import { recentReader } from './recent.js';
 
 /** Confidences have four decimals, so a list for each value sorts any number of rows in one pass. */

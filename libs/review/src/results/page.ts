@@ -1,6 +1,6 @@
 import type { ResultRow, RowFilter, RowPage } from '#schemas';
-import type { Store } from '#store';
-import { openJob, openWindows, rowsBefore } from '#jobs';
+import type { JobStore } from '#jobs';
+import { openJob, openWindows, rowsBefore } from '#translation';
 import { findRows, sliceOf } from './find.js';
 import { recentReader, sizeOf } from './recent.js';
 import { type RowRange, rowsAt, rowsOf } from './rows.js';
@@ -21,7 +21,7 @@ async function fill(batches: AsyncIterable<ResultRow[]>): Promise<ResultRow[]> {
  * Some rows, with how many can be read and how many there will be. With a filter, `offset` counts the rows that match.
  * A page of very long rows ends early.
  */
-export async function readPage(store: Store, id: string, query: RowRange & RowFilter): Promise<RowPage> {
+export async function readPage(store: JobStore, id: string, query: RowRange & RowFilter): Promise<RowPage> {
   const { offset = 0, limit = 100, candidates = false, search, flag, corrected, sort } = query;
   const stored = await openJob(store, id);
   const read = recentReader(stored, 'rows');

@@ -1,12 +1,12 @@
 import type { SegmentPlace } from '#schemas';
 import { pairwise } from '#mbr';
-import type { Store } from '#store';
 import { presets } from '#text';
-import { openJob } from '#jobs';
+import type { JobStore } from '#jobs';
+import { openJob } from '#translation';
 import { rowWith } from './rows.js';
 
 /** A segment's candidates, each scored against every other under the job's present utility. */
-export async function scorePool(store: Store, id: string, place: SegmentPlace) {
+export async function scorePool(store: JobStore, id: string, place: SegmentPlace) {
   const stored = await openJob(store, id);
   const { utility, settings } = stored.job;
   const { source, candidates = [] } = (await rowWith(stored, place, true)).segments[place.segment];

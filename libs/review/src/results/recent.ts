@@ -1,6 +1,7 @@
 // A page is a small part of a few large objects, which never change, and the next page needs the same ones.
 import { LRUCache } from 'lru-cache';
-import type { Slot, StoredJob } from '#jobs';
+import type { Slot } from '#jobs';
+import type { StoredJob } from '#translation';
 
 /** The characters of all the texts in a value, and a little for each object. */
 export function sizeOf(value: unknown): number {

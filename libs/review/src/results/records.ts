@@ -1,9 +1,9 @@
 import { type Format, keepColumns, type Layout } from '#corpus';
 import { InputError } from '#errors';
 import type { ResultRow, Segment } from '#schemas';
-import type { Store } from '#store';
 import { Corrections } from '../corrections/corrections.js';
-import { JobStateError, openJob, type StoredJob } from '#jobs';
+import { JobStateError, type JobStore } from '#jobs';
+import { openJob, type StoredJob } from '#translation';
 import { rowsOf } from './rows.js';
 
 const ownFields = ['id', 'source', 'translation', 'confidence', 'flags', 'error', 'corrected', 'segments'];
@@ -72,7 +72,7 @@ export interface OutputShape {
 const rowsInBatch = 256;
 
 /** The rows that are ready, as `writeRecords` and `encodeRecords` of `#corpus` take them. */
-export async function openResults(store: Store, id: string, { format, nBest, partial = true }: OutputShape) {
+export async function openResults(store: JobStore, id: string, { format, nBest, partial = true }: OutputShape) {
   checkShape({ format, nBest });
   const stored = await openJob(store, id);
   const report = await stored.report().find();

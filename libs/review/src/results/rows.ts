@@ -1,8 +1,8 @@
 import { InputError } from '#errors';
 import type { ResultRow, SegmentPlace } from '#schemas';
-import type { Store } from '#store';
 import { Corrections } from '../corrections/corrections.js';
-import { openJob, openWindows, type Reader, rowsBefore, type StoredJob, type Summary } from '#jobs';
+import { openJob, openWindows, rowsBefore, type StoredJob, type Summary } from '#translation';
+import { type Reader, type JobStore } from '#jobs';
 import { recentBytes, recentReader } from './recent.js';
 
 export interface RowRange {
@@ -83,13 +83,13 @@ export async function rowWith(stored: StoredJob, { position, segment }: SegmentP
 }
 
 /** Gives the same rows each time it is called, though the job is corrected or selected again meanwhile. */
-export async function readSteadyRows(store: Store, id: string): Promise<() => AsyncGenerator<ResultRow[]>> {
+export async function readSteadyRows(store: JobStore, id: string): Promise<() => AsyncGenerator<ResultRow[]>> {
   const stored = await openJob(store, id);
   const corrections = await Corrections.of(stored);
   return () => rowsOf(stored, {}, undefined, corrections);
 }
 
 /** The rows that are ready, in order and a window at a time. Only the windows in the range are read. */
-export async function* readRows(store: Store, id: string, range: RowRange = {}): AsyncGenerator<ResultRow[]> {
+export async function* readRows(store: JobStore, id: string, range: RowRange = {}): AsyncGenerator<ResultRow[]> {
   yield* rowsOf(await openJob(store, id), range);
 }

@@ -1,4 +1,6 @@
+import { type JobStore, runTask, type Task } from '#jobs';
 import type { Generator, JobModel, Settings } from '#schemas';
+import type { StageContext } from '../stages/generate.js';
 
 export type OpenGenerator = (model: JobModel, settings: Settings) => Promise<Generator>;
 
@@ -21,6 +23,7 @@ async function release(loaded?: Loaded): Promise<void> {
 
 /** Keeps one model in memory. A task that needs another waits until the tasks on the present one have ended. */
 export class LoadedModel {
+  secondsLoading = 0;
   private loaded?: Loaded;
   private loads = 0;
 
@@ -28,6 +31,11 @@ export class LoadedModel {
 
   get isLoading(): boolean {
     return this.loads > 0;
+  }
+
+  /** `runTask`, with this model lent to the task. */
+  run(store: JobStore, task: Task, context: StageContext): Promise<boolean> {
+    return this.use((generator) => runTask(store, task, Object.assign({ generator }, context)));
   }
 
   /** Runs a task, and keeps the model that it asks for until it ends. */
@@ -67,6 +75,10 @@ export class LoadedModel {
   private async replace(last: Loaded | undefined, model: JobModel, settings: Settings): Promise<Generator> {
     await release(last);
     this.loads++;
-    return this.open(model, settings).finally(() => this.loads--);
+    const started = performance.now();
+    return this.open(model, settings).finally(() => {
+      this.loads--;
+      this.secondsLoading += (performance.now() - started) / 1000;
+    });
   }
 }

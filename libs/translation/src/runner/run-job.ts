@@ -1,10 +1,9 @@
-import type { Report } from '#schemas';
-import type { Store } from '#store';
-import { allShards, attending, jobStatus, openJob, reportOf, type StoredJob, type Work, workOf } from '#jobs';
-import { survey, unreduced } from '#jobs';
-import { runTask } from '../tasks/run.js';
-import type { OpenGenerator } from './loaded-model.js';
-import { Runner } from './runner.js';
+import { finishJob, jobStatus, type JobStore, reportOf, type RunTask } from '#jobs';
+import type { Report, TranslationDetails } from '#schemas';
+import { inventoryOf, unreduced } from '../objects/inventory.js';
+import { openJob, type StoredJob } from '../objects/stored-job.js';
+import { allShards, type Work, workOf } from '../progress.js';
+import { LoadedModel, type OpenGenerator } from './loaded-model.js';
 
 /** Counts segments, each once for every model. `rate` is a second's worth, in this run. */
 export interface Progress {
@@ -23,47 +22,39 @@ export interface RunOptions {
 
 async function workLeft(stored: StoredJob): Promise<Work> {
   const { models } = stored.job.settings;
-  const { open, hasPool } = await survey(stored);
+  const { open, hasPool } = await inventoryOf(stored);
   const shards = open.flatMap((window) => stored.shardsOf(window));
   const left = models.map((_, model) => shards.filter((shard) => !hasPool(shard, model)));
   if (models.length === 0) for (const window of open) left.push(await unreduced(stored, window));
   return workOf(stored, left.flat());
 }
 
-/** Runs one job to its end in this process, from wherever it had got to. */
-export async function runJob(store: Store, id: string, options: RunOptions): Promise<Report> {
-  return attending(await openJob(store, id), () => runTasks(store, id, options));
-}
-
-async function runTasks(store: Store, id: string, options: RunOptions): Promise<Report> {
-  const { signal, onProgress } = options;
-  await runTask(store, { stage: 'plan', job: id }, { signal });
-  const stored = await openJob(store, id);
+/** Reports what a planned job has done so far, and gives the function that counts each further segment. */
+async function startMeter(stored: StoredJob, onProgress: RunOptions['onProgress'], secondsSpent: () => number) {
   const left = await workLeft(stored);
   const total = workOf(stored, allShards(stored)).segments * Math.max(stored.job.settings.models.length, 1);
-  const run = { segments: 0, bytes: 0, started: performance.now() };
-  const done = () => total - left.segments + run.segments;
-
-  function onSegment(bytes: number): void {
+  const [run, started] = [{ segments: 0, bytes: 0 }, secondsSpent()];
+  if (left.segments > 0) onProgress?.({ done: total - left.segments, total });
+  return (bytes: number) => {
     run.segments++;
     run.bytes += bytes;
-    const seconds = (performance.now() - run.started) / 1000;
+    const seconds = secondsSpent() - started;
     const secondsLeft = ((left.bytes - run.bytes) / run.bytes) * seconds;
-    onProgress?.({ done: done(), total, rate: run.segments / seconds, secondsLeft });
-  }
+    onProgress?.({ done: total - left.segments + run.segments, total, rate: run.segments / seconds, secondsLeft });
+  };
+}
 
-  const runner = new Runner(store, async (model, settings) => {
-    const asked = performance.now();
-    const generator = await options.openGenerator(model, settings);
-    // Loading happens once, so it says nothing about the pace.
-    run.started += performance.now() - asked;
-    return generator;
-  });
-  if (left.segments > 0) onProgress?.({ done: done(), total });
-  try {
-    while (await runner.runBatch(id, { signal, onSegment }));
-  } finally {
-    await runner.unload();
-  }
+/** Runs a translation to its end in this process, with one model in memory at a time. */
+export async function runJob(store: JobStore<TranslationDetails>, id: string, options: RunOptions): Promise<Report> {
+  const model = new LoadedModel(options.openGenerator);
+  // Loading happens once, so it says nothing about the pace.
+  const secondsSpent = () => performance.now() / 1000 - model.secondsLoading;
+  let meter: ReturnType<typeof startMeter> | undefined;
+  const run: RunTask = async (task, watch) => {
+    if (task.stage === 'plan') return model.run(store, task, watch);
+    meter ??= openJob(store, id).then((stored) => startMeter(stored, options.onProgress, secondsSpent));
+    return model.run(store, task, { ...watch, onSegment: await meter });
+  };
+  await finishJob(store, (await openJob(store, id)).job, run, options.signal).finally(() => model.unload());
   return reportOf(await jobStatus(store, id));
 }

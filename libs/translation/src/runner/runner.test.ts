@@ -1,14 +1,13 @@
 import { describe, expect, it, vi } from 'vitest';
-import { openStore } from '#store';
+import { openJobStore } from '#karum/kinds';
 import { freshStore, gate, largeModel, lines, outputOf, run, submit } from '../../../../test/support/jobs.js';
 import { translated } from '../../../../test/support/jobs.js';
 import { lacks, startS3 } from '../../../../test/support/servers.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
 import { activeJobs, jobStatus } from '#jobs';
-import { nextTask, readyTasks } from '../tasks/ready.js';
+import { nextTasks, readyTasks, runTask, serveJobs } from '#jobs';
+import { LoadedModel } from './loaded-model.js';
 import { runJob } from './run-job.js';
-import { runTask } from '../tasks/run.js';
-import { serveJobs } from './serve-jobs.js';
 
 const input = lines(600);
 const models = [largeModel('one'), largeModel('two')];
@@ -70,7 +69,7 @@ async function dispatch(store, id) {
   for (let tasks; (tasks = await readyTasks(store, id, 4)).length > 0;) {
     expect(tasks.length).toBeLessThanOrEqual(4 * (models.length + 1));
     for (let task of tasks.reverse()) {
-      for (; task; task = await nextTask(store, task)) {
+      for (; task; [task] = await nextTasks(store, task)) {
         expect(await Promise.all([runTask(store, task, context), runTask(store, task, context)])).toEqual([true, true]);
       }
     }
@@ -90,7 +89,7 @@ describe('dispatching tasks', () => {
     const server = await startS3();
     onTestFinished(() => server.close());
     for (const [name, value] of Object.entries(server.env)) vi.stubEnv(name, value);
-    const store = await openStore();
+    const store = await openJobStore();
     const id = await submit(store, lines(40), { models });
     expect(await dispatch(store, id)).toBe((await translated(lines(40), { models })).output);
   });
@@ -99,7 +98,9 @@ describe('dispatching tasks', () => {
 describe('serving many jobs', () => {
   async function serveAll(store, openGenerator) {
     const stop = new AbortController();
-    const serving = serveJobs(store, { openGenerator, signal: stop.signal });
+    const model = new LoadedModel(openGenerator);
+    const run = (task, watch) => model.run(store, task, watch);
+    const serving = serveJobs(store, { run, signal: stop.signal, onError() {} });
     await vi.waitUntil(async () => (await activeJobs(store)).length === 0, { timeout: 60_000 });
     stop.abort();
     await serving;
@@ -148,6 +149,9 @@ describe('serving many jobs', () => {
       pinned.name === 'one' ? Promise.reject(new Error('no weights')) : new StandIn(),
     );
     const statuses = await Promise.all(ids.map((id) => jobStatus(store, id)));
-    expect(statuses).toMatchObject([{ state: 'failed', error: 'no weights' }, { state: 'done' }]);
+    expect(statuses).toMatchObject([
+      { state: 'failed', error: expect.stringContaining('no weights') },
+      { state: 'done' },
+    ]);
   });
 });

@@ -1,8 +1,12 @@
 import { flagNames, type Report, type Settings } from '#schemas';
 import { Scorer, scoreSentence } from '#metrics';
 import { presets } from '#text';
-import { catalogueOf, type Choice, joinVerdicts, type PlannedRow, type StoredJob, type Summary } from '#jobs';
-import { Clock, type Watch } from './clock.js';
+import { catalogueOf } from '../objects/catalogue.js';
+import { type Choice, type PlannedRow, type Summary } from '../objects/schemas.js';
+import { joinVerdicts } from '../objects/verdicts.js';
+import { type StoredJob } from '../objects/stored-job.js';
+import type { Watch } from '#jobs';
+import { Clock } from './clock.js';
 
 const failuresInReport = 20;
 

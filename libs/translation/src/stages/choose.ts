@@ -1,5 +1,6 @@
 import { messageOf } from '#errors';
-import { type Choice, roundConfidence } from '#jobs';
+import { type Choice } from '../objects/schemas.js';
+import { roundConfidence } from '../objects/verdicts.js';
 import { type Memory, select } from '#mbr';
 import type { Flag, Job, Outcome } from '#schemas';
 import { faithfulnessFlags, isLooping, type Preset, presets, restore } from '#text';

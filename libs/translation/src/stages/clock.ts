@@ -1,10 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-
-export interface Watch {
-  signal: AbortSignal;
-  /** Called often for as long as the work moves, so that a service can tell slow from stuck. */
-  onProgress?: () => void;
-}
+import type { Watch } from '#jobs';
 
 /** Times a stage, and lets its long loops share the thread with requests, lock renewals and the engine. */
 export class Clock {

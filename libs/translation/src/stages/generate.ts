@@ -1,8 +1,9 @@
 import type { Generator, JobModel, Outcome, Settings } from '#schemas';
 import { presets } from '#text';
 import { checkVersions } from '../submit/settings.js';
-import { shardName, type ShardName, type StoredJob } from '#jobs';
-import { Clock, type Watch } from './clock.js';
+import { shardName, type ShardName, type StoredJob } from '../objects/stored-job.js';
+import type { Watch } from '#jobs';
+import { Clock } from './clock.js';
 import { CrashLog, generateIsolating } from './isolate.js';
 
 export interface StageContext extends Watch {

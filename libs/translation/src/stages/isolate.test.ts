@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { freshStore, gate, lines, outputOf, rowsOf, run, submit } from '../../../../test/support/jobs.js';
 import { translated } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
-import { runTask } from '../tasks/run.js';
+import { runTask } from '#jobs';
 
 const failedOf = (rows) => rows.filter((row) => row.error).map((row) => `${row.source}: ${row.error}`);
 const input = [...lines(20), 'poison', ...lines(20, 'other')];

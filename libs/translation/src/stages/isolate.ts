@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '#errors';
 import type { Generator, Outcome } from '#schemas';
 import type { Store } from '#store';
-import { outcomeSchema, Slot } from '#jobs';
+import { outcomeSchema } from '../objects/schemas.js';
+import { Slot } from '#jobs';
 import { type SegmentsRequest, translateSegments } from './translate-segments.js';
 
 /** After this many crashes a shard runs row by row, and after as many again a row fails. Fewer may be preemptions. */

@@ -2,7 +2,7 @@ import { collect, type Input, openPairs, type Pair, sourceOf } from '#corpus';
 import { InputError } from '#errors';
 import { Memory } from '#mbr';
 import { presets } from '#text';
-import type { StoredJob } from '#jobs';
+import type { StoredJob } from '../objects/stored-job.js';
 
 /** The memory's pairs that have both sides. */
 export async function pairsIn(file: Input): Promise<Pair[]> {

@@ -1,9 +1,12 @@
 import type { Pair, Row } from '#corpus';
 import type { Job } from '#schemas';
 import { widthOf } from '#search';
-import { openInput, type Plan, type PlannedRow, type StoredJob } from '#jobs';
+import { openInput } from '../submit/input.js';
+import { type Plan, type PlannedRow } from '../objects/schemas.js';
+import { type StoredJob } from '../objects/stored-job.js';
 import { checkVersions } from '../submit/settings.js';
-import { Clock, type Watch } from './clock.js';
+import type { Watch } from '#jobs';
+import { Clock } from './clock.js';
 import { readPairs } from './memory.js';
 import { splitRow } from './segments.js';
 import { cutShards, shareOfShard } from './shards.js';

@@ -1,4 +1,5 @@
-import type { Choice, ShardName, StoredJob } from '#jobs';
+import type { Choice } from '../objects/schemas.js';
+import type { ShardName, StoredJob } from '../objects/stored-job.js';
 import { choose } from './choose.js';
 import { Clock } from './clock.js';
 import type { StageContext } from './generate.js';

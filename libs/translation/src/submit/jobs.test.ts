@@ -7,9 +7,9 @@ import { serverLimits } from '#schemas';
 import { fileOf, freshStore, gate, largeModel, lines, outputOf, rowsOf } from '../../../../test/support/jobs.js';
 import { run, submit, translated, untilAborted } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
-import { activeJobs, cancelJob, deleteJob, JobStateError, jobStatus, listJobs, reselectJob, retryJob } from '#jobs';
-import { readyTasks } from '../tasks/ready.js';
-import { runTask } from '../tasks/run.js';
+import { activeJobs, cancelJob, deleteJob, JobStateError, jobStatus, listJobs, retryJob } from '#jobs';
+import { reselectJob } from '../retry.js';
+import { readyTasks, runTask } from '#jobs';
 import { sweepDeleted, UnknownJobError } from '#jobs';
 
 const keysOf = async (store) => (await Readable.from(store.list('')).toArray()).map(({ key }) => key);
@@ -93,21 +93,21 @@ describe('a job that its submitter runs', () => {
     return { store, id, interrupt, state: async () => (await jobStatus(store, id)).state };
   }
 
-  it('shows as cancelled once it is interrupted, and one retry hands it to the services', async () => {
+  it('shows as interrupted once it is interrupted, and one retry hands it to the services', async () => {
     const { store, id, interrupt, state } = await underWay();
     await retryJob(store, id);
     expect([await state(), await activeJobs(store)]).toEqual(['running', []]);
     await interrupt();
-    expect(await jobStatus(store, id)).toMatchObject({ state: 'cancelled', secondsLeft: undefined });
+    expect(await jobStatus(store, id)).toMatchObject({ state: 'interrupted', secondsLeft: undefined });
     await retryJob(store, id);
     expect([await state(), await activeJobs(store)]).toMatchObject(['running', [{ id }]]);
   });
 
-  it('shows as cancelled when its process has been silent for a minute', async ({ onTestFinished }) => {
+  it('shows as interrupted when its process has been silent for a minute', async ({ onTestFinished }) => {
     const { interrupt, state } = await underWay();
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 61_000 });
     onTestFinished(() => void vi.useRealTimers());
-    expect(await state()).toBe('cancelled');
+    expect(await state()).toBe('interrupted');
     await interrupt();
   });
 

@@ -3,7 +3,8 @@ import { LimitError } from '#errors';
 import type { serverLimits, Settings } from '#schemas';
 import { widthOf } from '#search';
 import { pairsIn } from '../stages/memory.js';
-import { isTexts, type JobInput, openInput, overSize } from '#jobs';
+import { isTexts, type JobInput, openInput } from './input.js';
+import { overSize } from '#jobs';
 
 export type Limits = typeof serverLimits;
 

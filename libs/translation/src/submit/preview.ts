@@ -3,7 +3,7 @@ import { InputError } from '#errors';
 import type { Preview, Settings } from '#schemas';
 import { presets } from '#text';
 import { splitRow } from '../stages/segments.js';
-import { isTexts, type JobInput } from '#jobs';
+import { isTexts, type JobInput } from './input.js';
 
 const shown = { rows: 5, segments: 20, characters: 20_000 };
 

@@ -1,7 +1,7 @@
 import { InputError, parseInput } from '#errors';
 import { engineVersion, type JobModel, type JobOptions, jobOptionsSchema, type Settings } from '#schemas';
 import type { Manifest, PinnedModel } from '#checkpoint';
-import { builtInRecipes, defaultRecipe, recipeSchema } from '#schemas';
+import { builtInRecipes, columnOptionsSchema, defaultRecipe, recipeSchema } from '#schemas';
 import { presets } from '#text';
 
 /**
@@ -33,7 +33,7 @@ export const roomOf = ({ pinned, prefix }: JobModel): number => pinned.maxSource
 
 /** Fills in what the options leave open: first from the manifests, then from the presets. */
 export function resolveSettings(options: JobOptions, chosen: ChosenModel[]): Settings {
-  const { recipe = defaultRecipe, textColumn, idColumn, referenceColumn, keepColumns } = options;
+  const { recipe = defaultRecipe } = options;
   const models = chosen.map((model) => jobModel(model, options));
   const cramped = models.find((model) => roomOf(model) < 16);
   if (cramped) throw new InputError(`The prefix leaves ${cramped.pinned.name} no room for a source. Shorten it.`);
@@ -48,7 +48,7 @@ export function resolveSettings(options: JobOptions, chosen: ChosenModel[]): Set
     recipe: { ...full, utility: options.utility ?? full.utility, tokenize: full.tokenize ?? presets[preset].tokenize },
     seed: options.seed,
     segmentBytes: options.split === 'never' ? undefined : Math.min(wanted, ...models.map(roomOf)),
-    columns: { textColumn, idColumn, referenceColumn, keepColumns },
+    columns: columnOptionsSchema.parse(options),
     versions,
   };
 }

@@ -1,20 +1,30 @@
-import type { Task } from '#schemas';
-import type { Store } from '#store';
-import { findJob, openWindows, type ShardName, type StoredJob, survey, type Survey, unreduced } from '#jobs';
+import { generateQueue, type Task as AnyTask, tasksInQueue } from '#jobs';
+import { type Inventory, inventoryOf, openWindows, unreduced } from '../objects/inventory.js';
+import type { ShardName, StoredJob } from '../objects/stored-job.js';
 
-function generateTasks(stored: StoredJob, { open, hasPool }: Survey, model: number, limit: number): Task[] {
+/** `model` is a place in the job's list of models. An assembly with no `window` writes the job's report. */
+type Task = AnyTask &
+  (
+    | { stage: 'plan' }
+    | ({ stage: 'generate'; model: number } & ShardName)
+    | ({ stage: 'reduce' } & ShardName)
+    | { stage: 'assemble'; window?: number }
+  );
+export type { Task as TranslationTask };
+
+function generateTasks(stored: StoredJob, { open, hasPool }: Inventory, model: number, limit: number): Task[] {
   const { id: job, settings } = stored.job;
-  const modelName = settings.models[model].pinned.name;
+  const queue = generateQueue(settings.models[model].pinned.name);
   const tasks: Task[] = [];
   for (const window of open) {
     if (tasks.length >= limit) break;
     const missing = stored.shardsOf(window).filter((shard) => !hasPool(shard, model));
-    tasks.push(...missing.map((shard) => ({ stage: 'generate' as const, job, ...shard, model, modelName })));
+    tasks.push(...missing.map((shard) => ({ stage: 'generate' as const, job, ...shard, model, queue })));
   }
   return tasks.slice(0, limit);
 }
 
-async function reducerTasks(stored: StoredJob, { open, isPooled }: Survey, limit: number): Promise<Task[]> {
+async function reducerTasks(stored: StoredJob, { open, isPooled }: Inventory, limit: number): Promise<Task[]> {
   const job = stored.job.id;
   const tasks: Task[] = [];
   for (const window of open) {
@@ -28,15 +38,11 @@ async function reducerTasks(stored: StoredJob, { open, isPooled }: Survey, limit
   return tasks.slice(0, limit);
 }
 
-/**
- * The earliest tasks whose inputs are in the store and whose outputs are not, running or not: at most `limit` for each
- * model and `limit` for the reducers. None means that the job is done, cancelled, failed or deleted.
- */
-export async function readyTasks(store: Store, job: string, limit: number): Promise<Task[]> {
-  const stored = await findJob(store, job);
-  if (!stored || stored.job.halted || (await stored.report().exists())) return [];
+export async function readyTasks(stored: StoredJob, limit: number): Promise<Task[]> {
+  const job = stored.job.id;
+  if (await stored.report().exists()) return [];
   if (!stored.plan) return [{ stage: 'plan', job }];
-  const found = await survey(stored);
+  const found = await inventoryOf(stored);
   if (found.open.length === 0) return [{ stage: 'assemble', job }];
   const generating = stored.job.settings.models.flatMap((_, model) => generateTasks(stored, found, model, limit));
   return [...(await reducerTasks(stored, found, limit)), ...generating];
@@ -62,14 +68,13 @@ export async function hasInputs(stored: StoredJob, task: Task): Promise<boolean>
   return task.window === undefined ? isAssembled(stored) : (await unreduced(stored, task.window)).length === 0;
 }
 
-/** The next stage's task that a finished one has made ready, if any. What follows a plan is for `readyTasks` to say. */
-export async function nextTask(store: Store, task: Task): Promise<Task | undefined> {
-  if (task.stage === 'plan' || task.window === undefined) return undefined;
+export async function nextTasks(stored: StoredJob, task: Task): Promise<Task[]> {
+  if (task.stage === 'plan') return readyTasks(stored, tasksInQueue);
+  if (task.window === undefined) return [];
   const { job, window } = task;
   const next: Task =
     task.stage === 'generate'
       ? { stage: 'reduce', job, window, shard: task.shard }
       : { stage: 'assemble', job, window: task.stage === 'reduce' ? window : undefined };
-  const stored = await findJob(store, job);
-  return stored && !stored.job.halted && (await hasInputs(stored, next)) ? next : undefined;
+  return (await hasInputs(stored, next)) ? [next] : [];
 }

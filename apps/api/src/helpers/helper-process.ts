@@ -1,0 +1,66 @@
+// The program of a helper: work that reads or writes whole files, and so may block or run out of memory.
+import { Worker } from 'node:worker_threads';
+import { answerParent } from '#child';
+import { encodeRecords } from '#corpus';
+import { messageOf, StoreError } from '#errors';
+import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#schemas';
+import { findServedManifest, type NamedManifest, pinModel } from '#checkpoint';
+import { checkPrompt, type ChosenModel, resolveSettings, type Submission, submitJob } from '#translation';
+import { openResults, scorePool } from '#review';
+import { previewInput } from '#translation';
+import { openJobStore } from '#karum/kinds';
+import { redact } from '../access/redact.js';
+import { histogramOf, labelsOf } from './labels.js';
+
+export interface Order extends Omit<Submission, 'settings'> {
+  models: string[];
+  options: JobOptions;
+}
+
+export type Download = { id: string } & ({ results: ResultsQuery } | { labels: LabelsQuery });
+
+/** In a thread of its own, since the main one is busy when it matters. A heap limit would not count buffers. */
+const watchMemory = `setInterval(() => process.memoryUsage.rss() < ${serverLimits.readingBytes} || process.kill(process.pid, 'SIGUSR2'), 50)`;
+
+const store = await openJobStore();
+
+/** A served model that cannot be read is the operator's fault, not the request's. */
+async function pin(manifest: NamedManifest): Promise<ChosenModel> {
+  try {
+    return { manifest, pinned: await pinModel(manifest) };
+  } catch (error) {
+    if (error instanceof StoreError) throw error;
+    const reason = redact(messageOf(error), [manifest.adapter, manifest.id]);
+    throw Object.assign(new Error(`The server cannot read its model ${manifest.name}: ${reason}`), {
+      name: 'ModelError',
+    });
+  }
+}
+
+async function settingsOf({ models, options }: Order) {
+  const manifests = models.map(findServedManifest);
+  for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
+  return resolveSettings(options, await Promise.all(manifests.map(pin)));
+}
+
+async function bytesOf(wanted: Download): Promise<AsyncIterable<Buffer>> {
+  if ('labels' in wanted) return labelsOf(store, wanted.id, wanted.labels);
+  const { batches, layout } = await openResults(store, wanted.id, wanted.results);
+  return encodeRecords(batches, wanted.results.format, layout);
+}
+
+const methods = {
+  submit: async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) }),
+  preview: async (order: Order) => previewInput(order.input, await settingsOf(order)),
+  pool: (place: SegmentPlace & { id: string }) => scorePool(store, place.id, place),
+  histogram: (id: string) => histogramOf(store, id),
+
+  async download({ send, ...wanted }: Download & { send: (chunk: Buffer) => Promise<void> }) {
+    for await (const chunk of await bytesOf(wanted)) await send(chunk);
+  },
+};
+
+export type HelperMethods = typeof methods;
+
+new Worker(watchMemory, { eval: true });
+answerParent(methods);

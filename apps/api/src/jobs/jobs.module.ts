@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { DispatchModule } from '../dispatch/dispatch.module.js';
+import { HelpersModule } from '../helpers/helpers.module.js';
+import { JobsController } from './jobs.controller.js';
+import { ResultsController } from './results.controller.js';
+import { Statuses } from './statuses.js';
+
+@Module({
+  imports: [DispatchModule, HelpersModule],
+  controllers: [JobsController, ResultsController],
+  providers: [Statuses],
+})
+export class JobsModule {}

@@ -1,0 +1,4 @@
+import { serveFlags } from '#service';
+import { startApi } from './start.js';
+
+await startApi(serveFlags());

@@ -1,0 +1,4 @@
+import { serveFlags } from '#service';
+import { startReducer } from './reducer.module.js';
+
+await startReducer(serveFlags());

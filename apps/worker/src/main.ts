@@ -1,0 +1,4 @@
+import { serveFlags } from '#service';
+import { startWorker } from './start.js';
+
+await startWorker(serveFlags());

@@ -1,0 +1,62 @@
+import { Injectable, Module } from '@nestjs/common';
+import { Counter } from 'prom-client';
+import { findServedManifest, listServedManifests } from '#checkpoint';
+import { InputError } from '#errors';
+import { generateQueue, type RunTask } from '#jobs';
+import { RedisQueue, type Work } from '#queue';
+import { type Address, createApp, listen, type RunningService, Service } from '#service';
+import { LoadedModel, type OpenGenerator } from '#translation';
+
+/** What loads the models: the engine, or a stand-in for it. */
+export abstract class Models {
+  abstract readonly open: OpenGenerator;
+  /** Releases every model, loaded or loading. */
+  abstract readonly close: () => Promise<void>;
+}
+
+export function servedModels({ settings: { workerModels: chosen } }: Service): string[] {
+  const manifests = chosen.length > 0 ? [...new Set(chosen)].map(findServedManifest) : listServedManifests();
+  if (manifests.length === 0) throw new InputError('There is no model to serve. Put a manifest in KARUM_MODELS.');
+  return manifests.map(({ name }) => name);
+}
+
+@Injectable()
+class ModelWork implements Work {
+  /** With two shards in flight, one is fetched or stored while the other computes. */
+  readonly slots = 2;
+  readonly queues: string[];
+  readonly run: RunTask;
+  readonly close: Models['close'];
+
+  constructor(service: Service, models: Models) {
+    const names = new Map(servedModels(service).map((name) => [generateQueue(name), name]));
+    const counter = (name: string, help: string) =>
+      new Counter({ name, help, labelNames: ['model'], registers: [service.registry] });
+    const segments = counter('karum_segments_total', 'Segments generated.');
+    const loads = counter('karum_model_loads_total', 'Times that a model replaced another, or none.');
+    const loaded = new LoadedModel(async (model, settings) => {
+      const generator = await models.open(model, settings);
+      loads.inc({ model: model.pinned.name });
+      return generator;
+    });
+    this.queues = [...names.keys()];
+    this.close = models.close;
+    this.run = (task, watch) => {
+      const onSegment = () => segments.inc({ model: names.get(task.queue!) });
+      // A download can take any time, and has time-outs of its own.
+      const loading = setInterval(() => loaded.isLoading && watch.onProgress?.(), 500);
+      return loaded.run(service.store, task, { ...watch, onSegment }).finally(() => clearInterval(loading));
+    };
+  }
+}
+
+const workerQueue = (service: Service, work: ModelWork) => new RedisQueue(service, work);
+
+/** Runs the tasks that need a model. */
+@Module({ providers: [ModelWork, { provide: RedisQueue, inject: [Service, ModelWork], useFactory: workerQueue }] })
+class WorkerModule {}
+
+export async function serveModels(service: Service, models: Models, address: Address = {}): Promise<RunningService> {
+  const providers = [{ provide: Models, useValue: models }];
+  return listen(await createApp(service, { module: WorkerModule, providers }), address);
+}

@@ -1,0 +1,73 @@
+import { InputError, messageOf, StoreError } from '#errors';
+import { failJob } from '../control.js';
+import { clearIfDeleted, findJob } from '../find.js';
+import type { JobStore } from '../kind.js';
+import { type Task, tasksInQueue, type Watch } from './task.js';
+
+const watchMilliseconds = 1000;
+
+/** None means that the job has ended. One whose objects cannot be read fails with the reason. */
+export async function readyTasks(store: JobStore, id: string, limit = tasksInQueue, finished?: Task): Promise<Task[]> {
+  const job = await findJob(store, id);
+  if (!job || job.halted) return [];
+  const kind = store.kinds[job.kind];
+  const tasks = finished && kind.next ? kind.next(store, job, finished) : kind.ready(store, job, limit);
+  return tasks.catch(async (error: unknown) => {
+    if (error instanceof StoreError) throw error;
+    await failJob(store, id, messageOf(error));
+    return [];
+  });
+}
+
+/** The tasks that a finished one has made ready. */
+export const nextTasks = (store: JobStore, finished: Task) => readyTasks(store, finished.job, tasksInQueue, finished);
+
+/** Aborts when the job is cancelled, fails or is deleted. While the store cannot be reached, the work goes on. */
+function watch(store: JobStore, id: string, halt: AbortController): () => void {
+  const look = async () => {
+    const isLive = await findJob(store, id).then(
+      (job) => job !== undefined && !job.halted,
+      () => true,
+    );
+    if (isLive) timer?.refresh();
+    else halt.abort();
+  };
+  let timer: NodeJS.Timeout | undefined = setTimeout(() => void look(), watchMilliseconds);
+  return () => {
+    clearTimeout(timer);
+    timer = undefined;
+  };
+}
+
+/**
+ * Runs one task, unless its output is there already; running it twice, even at once, is harmless. It returns whether
+ * the output is now there: false means that the job has stopped or moved on, and the task is to be dropped.
+ * `context` goes on to the job's kind, with any tools that it holds.
+ *
+ * It throws when `context.signal` aborts, with a `StoreError` in an outage, and with an `InputError` after marking the
+ * job as failed. After any other error the caller decides between trying again and `failJob`.
+ */
+export async function runTask(store: JobStore, task: Task, context: Partial<Watch> = {}): Promise<boolean> {
+  context.signal?.throwIfAborted();
+  const job = await findJob(store, task.job);
+  if (!job || job.halted) return false;
+  const halt = new AbortController();
+  // `AbortSignal.any` would do, but on Node 20 it leaks on a signal that outlives many tasks.
+  const abort = () => halt.abort(context.signal?.reason);
+  context.signal?.addEventListener('abort', abort);
+  const unwatch = watch(store, task.job, halt);
+  try {
+    context.signal?.throwIfAborted();
+    const isStored = await store.kinds[job.kind].run(store, job, task, { ...context, signal: halt.signal });
+    return !(await clearIfDeleted(store, task.job)) && isStored;
+  } catch (error) {
+    if (await clearIfDeleted(store, task.job)) return false;
+    context.signal?.throwIfAborted();
+    if (halt.signal.aborted) return false;
+    if (error instanceof InputError) await failJob(store, task.job, error.message);
+    throw error;
+  } finally {
+    unwatch();
+    context.signal?.removeEventListener('abort', abort);
+  }
+}

@@ -1,0 +1,27 @@
+/** One run of one stage. It holds names only, and its kind may add numbers: what to do is read from the store. */
+export interface Task {
+  stage: string;
+  job: string;
+  /** The queue of the workers that can run it. A task with none needs no model, and goes to the reducers. */
+  queue?: string;
+}
+
+export interface Watch {
+  signal: AbortSignal;
+  /** Called often for as long as the work moves, so that a service can tell slow from stuck. */
+  onProgress?: () => void;
+}
+
+/** `runTask`, or something that ends in a call of it. */
+export type RunTask = (task: Task, watch: Watch) => Promise<boolean>;
+
+// Autoscalers watch keys such as `karum:generate-NAME:prioritized`, so these names are part of the interface.
+export const reduceQueue = 'reduce';
+export const generateQueue = (model: string): string => `generate-${model}`;
+
+/** The most tasks of one job in one queue. */
+export const tasksInQueue = 1024;
+
+/** Equal for equal tasks, and made of letters, digits, underscores and hyphens only. */
+export const taskId = (task: Task): string =>
+  [task.stage, task.job, ...Object.values(task).filter((value) => typeof value === 'number')].join('_');

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { candidateSchema, rowSchema, segmentSchema, verdictSchema } from '#schemas';
+
+/** A segment's shard within its window, and its index in that shard. */
+const place = z.tuple([z.int(), z.int()]);
+
+export const planSchema = z.object({
+  windows: z.array(z.object({ rows: z.int(), shards: z.array(z.object({ segments: z.int(), bytes: z.int() })) })),
+  /** The names of the kept columns. */
+  columns: z.array(z.string()),
+  seconds: z.number(),
+});
+
+const plannedRow = rowSchema.pick({ position: true, id: true, source: true, reference: true, columns: true }).extend({
+  /** A segment that needs no model has its `translation` already; any other has its place `at`. */
+  segments: z.array(z.object({ source: z.string(), translation: z.string().optional(), at: place.optional() })),
+});
+export const plannedWindowSchema = z.object({ rows: z.array(plannedRow) });
+
+export const shardSchema = z.object({ segments: z.array(z.string()) });
+
+const draw = z.object({
+  text: z.string(),
+  logProb: z.number(),
+  tokens: z.int().min(1),
+  from: z.string(),
+  stopped: z.enum(['cut', 'looping']).optional(),
+});
+const standIn = z.object({
+  name: z.string(),
+  text: z.string(),
+  joinsLeft: z.boolean().optional(),
+  joinsRight: z.boolean().optional(),
+});
+export const outcomeSchema = z.union([
+  z.object({ draws: z.array(draw), standIns: z.array(standIn).optional(), unreadable: z.boolean().optional() }),
+  z.object({ error: z.string() }),
+]);
+export const poolSchema = z.object({ outcomes: z.array(outcomeSchema), seconds: z.number() });
+
+const seconds = z.object({ generate: z.number(), reduce: z.number() });
+const choice = verdictSchema.extend({ candidates: z.array(candidateSchema) });
+export const resultSchema = z.object({ choices: z.array(choice), seconds });
+
+const summary = rowSchema.extend({
+  /** The translation from the pools that is nearest the reference. */
+  best: z.string().optional(),
+  segments: z.array(segmentSchema.omit({ candidates: true }).extend({ at: place.optional() })),
+});
+export const assembledWindowSchema = z.object({ rows: z.array(summary), seconds });
+
+/** For each row of a window: its searchable text, its confidence, and its flags as bits. */
+export const catalogueSchema = z.object({
+  texts: z.array(z.string()),
+  confidences: z.array(z.number().min(0).max(1)),
+  flags: z.array(z.int()),
+});
+
+/** One with no translation withdraws those before it. */
+export const correctionSchema = z.object({ translation: z.string().optional(), created: z.iso.datetime() });
+
+/** How often each shard has been retried, by its name. Most never are. */
+export const retriesSchema = z.object({ attempts: z.record(z.string(), z.int()) });
+
+export type Plan = z.output<typeof planSchema>;
+export type PlannedRow = z.output<typeof plannedRow>;
+export type Catalogue = z.output<typeof catalogueSchema>;
+export type Choice = z.output<typeof choice>;
+export type Summary = z.output<typeof summary>;

@@ -1,0 +1,85 @@
+import type { Job, TranslationDetails } from '#schemas';
+import type { Store } from '#store';
+import { type Inventory, inventoryOf, rowsBefore, unreduced } from './objects/inventory.js';
+import { type ShardName, storedJob, type StoredJob } from './objects/stored-job.js';
+
+/** Time follows the bytes of the sources far better than their number. */
+export interface Work {
+  segments: number;
+  bytes: number;
+}
+
+export function workOf(stored: StoredJob, shards: ShardName[]): Work {
+  const work = { segments: 0, bytes: 0 };
+  for (const { window, shard } of shards) {
+    work.segments += stored.windows[window].shards[shard].segments;
+    work.bytes += stored.windows[window].shards[shard].bytes;
+  }
+  return work;
+}
+
+export const allShards = (stored: StoredJob): ShardName[] =>
+  stored.windows.flatMap((_, window) => stored.shardsOf(window));
+
+/** A model's pace over its last shards, from the time at which the earliest of them was stored. */
+async function paceOf(stored: StoredJob, model: number, done: ShardName[], left: Work) {
+  if (left.segments === 0) return { rate: 0, secondsLeft: 0 };
+  for (let back = Math.min(done.length - 1, 128); back > 0; back >>= 1) {
+    const since = (await stored.store.head(stored.pool(done.at(-back - 1)!, model).key))?.modified ?? 0;
+    // A pool from before the job was resumed would count the pause as work. S3 gives times in whole seconds.
+    if (since + 1000 < Date.parse(stored.job.updated)) continue;
+    const seconds = Math.max(Date.now() - since, 1) / 1000;
+    const { segments, bytes } = workOf(stored, done.slice(-back));
+    return { rate: segments / seconds, secondsLeft: (left.bytes / bytes) * seconds };
+  }
+  return undefined;
+}
+
+async function generation(stored: StoredJob, { hasPool }: Inventory, isUnderWay: boolean) {
+  const shards = allShards(stored);
+  const models = stored.job.settings.models.map(async ({ pinned }, model) => {
+    const done = shards.filter((shard) => hasPool(shard, model));
+    const left = workOf(
+      stored,
+      shards.filter((shard) => !hasPool(shard, model)),
+    );
+    const { segments } = workOf(stored, done);
+    const count = { model: pinned.name, done: segments, total: segments + left.segments };
+    return { count, pace: isUnderWay ? await paceOf(stored, model, done, left) : undefined };
+  });
+  const all = await Promise.all(models);
+  const paces = all.flatMap(({ pace }) => pace ?? []);
+  const rate = paces.reduce((sum, pace) => sum + pace.rate, 0);
+  return {
+    generated: all.map(({ count }) => count),
+    rate: rate || undefined,
+    secondsLeft: rate && paces.length === all.length ? Math.max(...paces.map((p) => p.secondsLeft)) : undefined,
+  };
+}
+
+/** Tasks run in the order of their windows, so results past the first few open ones are too rare to look for. */
+const windowsLookedAt = 4;
+
+async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boolean) {
+  const { open } = found;
+  const near = await Promise.all(open.slice(0, windowsLookedAt).map((window) => unreduced(stored, window)));
+  const far = open.slice(windowsLookedAt).map((window) => stored.shardsOf(window));
+  const { segments } = workOf(stored, allShards(stored));
+  return {
+    ...(await generation(stored, found, isUnderWay)),
+    reduced: { done: segments - workOf(stored, [...near, ...far].flat()).segments, total: segments },
+    rows: { done: rowsBefore(stored, open[0]), total: rowsBefore(stored) },
+  };
+}
+
+const complete: Inventory = { open: [], hasPool: () => true, isPooled: () => true };
+
+export async function describe(store: Store, job: Job) {
+  const stored = await storedJob(store, job);
+  const report = await stored.report().find();
+  const phase = report ? 'done' : stored.plan ? 'running' : 'planning';
+  const found = phase === 'running' ? await inventoryOf(stored) : complete;
+  const progress = await progressOf(stored, found, phase === 'running' && !job.halted);
+  const details: TranslationDetails = { ...progress, utility: job.utility, settings: job.settings, report };
+  return { phase, details } as const;
+}

@@ -1,0 +1,24 @@
+import { type Input, openPairs, openRows, type Pair, readBytes, type Row, type Rows, sourceOf } from '#corpus';
+import { IncomingFile } from '#jobs';
+import type { Settings } from '#schemas';
+
+/** A file that can be read more than once, so not a pipe; or the texts themselves. */
+export type JobInput = Input | readonly string[];
+
+export const isTexts = (input: JobInput): input is readonly string[] => Array.isArray(input);
+
+export function openInput(
+  input: Input,
+  { referenceColumn, ...options }: Settings['columns'],
+): Promise<Rows<Row | Pair>> {
+  if (referenceColumn === undefined) return openRows(input, options);
+  return openPairs(input, { ...options, translationColumn: referenceColumn });
+}
+
+/** The job keeps a file unzipped, so that zipping it changes no identity. */
+export function incomingFile(input: JobInput, maxBytes?: number): IncomingFile {
+  if (!isTexts(input))
+    return new IncomingFile(sourceOf(input).name.replace(/\.gz$/i, ''), () => readBytes(input), maxBytes);
+  const lines = () => [Buffer.from(input.map((text) => `${JSON.stringify({ text })}\n`).join(''))];
+  return new IncomingFile('texts.jsonl', lines, maxBytes);
+}
