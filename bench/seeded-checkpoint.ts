@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readConfig, seededCheckpoint, type T5Config } from '#checkpoint';
+import { readConfig, seededCheckpoint, type ModelSpec } from '#checkpoint';
 import { type LazyTensor, type StoredType, writeSafetensors } from './safetensors-writer.js';
 
 export interface SeededCheckpoint {
@@ -10,7 +10,7 @@ export interface SeededCheckpoint {
   shards?: number;
   seed?: string;
   /** May change a tensor's values before they are written. */
-  adjust?: (name: string, values: Float32Array, config: T5Config) => void;
+  adjust?: (name: string, values: Float32Array, spec: ModelSpec) => void;
 }
 
 export const byt5Shapes = {
@@ -40,14 +40,13 @@ export function writeSeededCheckpoint(folder: string, options: SeededCheckpoint)
   writeFileSync(join(folder, 'config.json'), JSON.stringify(saved));
   writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify({ tokenizer_class: saved.tokenizer_class }));
 
-  const { config } = readConfig(folder);
-  const checkpoint = seededCheckpoint(config, seed);
+  const checkpoint = seededCheckpoint(readConfig(folder), seed);
   const tensors = checkpoint.names.map((name) => ({
     name,
     shape: checkpoint.shape(name),
     values() {
       const values = checkpoint.read(name);
-      adjust?.(name, values, config);
+      adjust?.(name, values, checkpoint.spec);
       return values;
     },
   }));

@@ -9,7 +9,7 @@ import type { Workload } from './translation.js';
 /** The int8 multiply-adds that a workload needs when each source is encoded once and each distinct prefix is computed once. */
 async function multiplyAdds({ model, prefix, examples, recipe }: Workload): Promise<number> {
   const pinned = await pinModel({ name: model, id: model });
-  const { config } = await convertModel(pinned, 'int8');
+  const { spec } = await convertModel(pinned, 'int8');
   const [add, step] = [mock.method(Decoder.prototype, 'add'), mock.method(Decoder.prototype, 'step')];
   const generator = await openGenerator(pinned, { device: 'cpu', precision: 'int8' });
   await generator.generate({ prefix, sources: examples.map(({ source }) => source), recipe, seed: 0 });
@@ -18,7 +18,7 @@ async function multiplyAdds({ model, prefix, examples, recipe }: Workload): Prom
     spy.mock.calls.reduce((sum, call) => sum + call.arguments[0].flat().length, 0),
   );
   mock.reset();
-  const { dModel, dFf, heads, dKv, gated, encoderLayers, decoderLayers, vocabSize } = config;
+  const { dModel, dFf, heads, dKv, gated, encoderLayers, decoderLayers, vocabSize } = spec;
   const [attention, feedForward] = [heads * dKv, (gated ? 3 : 2) * dFf];
   const encoding = encoderLayers * (4 * attention + feedForward) + decoderLayers * 2 * attention;
   const decoding = decoderLayers * (6 * attention + feedForward) + vocabSize;
@@ -38,7 +38,7 @@ async function peakRate(): Promise<number> {
     graph.literal('float32', 1),
   ];
   graph.output('y', 'float32', graph.op('com.microsoft.MatMulIntegerToFloat', operands));
-  const session = await Session.open(encodeGraph(graph), {}, 1);
+  const session = await Session.open(encodeGraph(graph));
   const start = performance.now();
   await Promise.all(
     Array.from({ length: threads }, async () => {

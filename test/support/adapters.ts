@@ -44,7 +44,7 @@ export function tinyAdapter(name: TinyAdapterName = 'lora', parent = scratchFold
   const folder = tinyCheckpoint(base, join(parent, 'model'));
   const adapterFolder = join(parent, 'adapter');
   const checkpoint = openCheckpoint(folder);
-  const shapes = tensorShapes(checkpoint.config).set('lm_head.weight', checkpoint.shape('shared.weight'));
+  const shapes = tensorShapes(checkpoint).set('lm_head.weight', checkpoint.shape('shared.weight'));
   const tensors: LazyTensor[] = [];
   for (const [weight, shape] of shapes) {
     const module = weight.replace(/\.weight$/, '');

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type LazyTensor, writeSafetensors } from '../../bench/safetensors-writer.js';
-import { TensorFile } from '../../libs/checkpoint/src/checkpoint/safetensors.js';
+import { TensorFile } from '../../libs/checkpoint/src/weights/safetensors.js';
 
 /** Sets keys of a JSON file; `undefined` removes one. */
 export function editJson(path: string, changes: object): void {

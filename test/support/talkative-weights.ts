@@ -1,4 +1,4 @@
-import { seededValues, type T5Config } from '#checkpoint';
+import { seededValues, type ModelSpec } from '#checkpoint';
 
 // Random weights write unprintable bytes for ever. So three dimensions of the decoder's residual stream get a job:
 /** Never changes, and so acts as an output bias: for printable bytes, and most of all for the end token. */
@@ -10,8 +10,8 @@ const clock = 2;
 const reserved = 3;
 
 /** Changes seeded weights so that outputs are short and printable, and depend on the source. */
-export function makeTalkative(name: string, values: Float32Array, config: T5Config): void {
-  const { dModel, dKv, heads } = config;
+export function makeTalkative(name: string, values: Float32Array, spec: ModelSpec): void {
+  const { dModel, dKv, heads } = spec;
   const inner = heads * dKv;
   const times = (factor: number) => values.set(values.map((value) => value * factor));
 
@@ -26,7 +26,7 @@ export function makeTalkative(name: string, values: Float32Array, config: T5Conf
   }
 
   if (name === 'shared.weight' || name === 'lm_head.weight') shapeEmbedding(values, dModel);
-  if (name === 'decoder.final_layer_norm.weight') shapeOutput(values, config);
+  if (name === 'decoder.final_layer_norm.weight') shapeOutput(values, spec);
   if (/^decoder.*\.w?o\.weight$/.test(name)) values.fill(0, 0, (reserved * values.length) / dModel);
 
   // The decoder's first head attends evenly, and copies `start` to `clock`.
@@ -49,7 +49,7 @@ function shapeEmbedding(values: Float32Array, dModel: number): void {
   values[dModel + clock] = -12;
 }
 
-function shapeOutput(values: Float32Array, { dModel, scaleOutput }: T5Config): void {
+function shapeOutput(values: Float32Array, { dModel, scaleOutput }: ModelSpec): void {
   const gain = scaleOutput ? Math.sqrt(dModel) : 1;
   // With signs that alternate, a tied model does not just repeat its last token.
   values.set(values.map((value, i) => (value * (i % 2 === 0 ? 3 : -3) * gain) / Math.sqrt(dModel)));

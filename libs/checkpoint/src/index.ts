@@ -1,23 +1,10 @@
-export {
-  addManifest,
-  findManifest,
-  findServedManifest,
-  listManifests,
-  listServedManifests,
-  type NamedManifest,
-} from './catalog/manifests.js';
-export { fetchModel, fetchTokenizer, maxSourceTokens, pinModel } from './catalog/pin.js';
-export {
-  type Manifest,
-  manifestSchema,
-  type PinnedModel,
-  pinnedModelSchema,
-  type Precision,
-  precisions,
-} from './catalog/schemas.js';
-export { type Checkpoint, openCheckpoint } from './checkpoint/checkpoint.js';
-export { readConfig, type T5Config } from './checkpoint/config.js';
-export { elementsOf, embedding, outputLayer, tensorShapes } from './checkpoint/layout.js';
-export { seededCheckpoint, seededValues } from './checkpoint/seeded.js';
+export * from './catalog/manifests.js';
+export * from './catalog/pin.js';
+export * from './catalog/schemas.js';
+export * from './families/config.js';
+export type * from './families/spec.js';
 export { loadTokenizer } from './tokenizer/load.js';
 export type { Tokenizer } from './tokenizer/tokenizer.js';
+export * from './weights/checkpoint.js';
+export * from './weights/seeded.js';
+export * from './weights/shapes.js';

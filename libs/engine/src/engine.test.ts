@@ -25,7 +25,7 @@ function changedModel(tensor, change) {
 }
 
 describe.each(['int8', 'float32'])('in %s', (precision) => {
-  test.each(['greedy', 'beam', 'deep-past'])('%s draws are bit-equal alone and in a batch', (name) =>
+  test.each(['greedy', 'beam', 'deep-past', 'mbr'])('%s draws are bit-equal alone and in a batch', (name) =>
     withGenerator(model, { precision }, async (generator) => {
       const together = await generate(generator, sources, builtInRecipes[name]);
       for (const [i, source] of sources.entries()) {
@@ -54,8 +54,20 @@ describe.each(['int8', 'float32'])('in %s', (precision) => {
 });
 
 test('int8 draws are the same in waves and in a batch that refills', async () => {
-  const run = (parameters) => withGenerator({ ...model, parameters }, {}, (one) => generate(one, sources, pool));
-  expect(await run(5e8)).toEqual(await run(model.parameters));
+  const step = vi.spyOn(Decoder.prototype, 'step');
+  const run = async (parameters) => {
+    step.mockClear();
+    const outcomes = await withGenerator({ ...model, parameters }, { threads: 1 }, (one) =>
+      generate(one, sources, pool),
+    );
+    const positions = step.mock.calls.map(([groups]) => new Set(groups.flat().map(({ length }) => length)).size);
+    return { outcomes, mostPositions: Math.max(...positions) };
+  };
+  const [refilled, inWaves] = [await run(5e8), await run(model.parameters)];
+  step.mockRestore();
+  expect(refilled.outcomes).toEqual(inWaves.outcomes);
+  expect(inWaves.mostPositions).toBe(1);
+  expect(refilled.mostPositions).toBeGreaterThan(1);
 });
 
 test('a source is encoded once, and each distinct prefix is computed once', async () => {

@@ -1,9 +1,11 @@
 import type { GenerateRequest, Generator, Outcome } from '#schemas';
-import { maxSourceTokens, type T5Config, type Tokenizer } from '#checkpoint';
-import type { Task } from './schedule/batch.js';
-import type { Lanes, Queue } from './schedule/lanes.js';
-import { planBatch, shelve } from './schedule/layout.js';
-import { Source } from './source.js';
+import { maxSourceTokens, type ModelSpec, type Tokenizer } from '#checkpoint';
+import { newTokenLimit } from '#search';
+import type { Queue } from './run/batch.js';
+import type { Lanes } from './run/lanes.js';
+import { runRounds } from './run/rounds.js';
+import { groupByLength, planBatch } from './schedule/plan.js';
+import type { SearchTask, Source } from './schedule/task.js';
 
 /** A loaded model that turns sources into draws. */
 export class Engine implements Generator {
@@ -11,7 +13,7 @@ export class Engine implements Generator {
   private dropped?: Set<number>;
 
   constructor(
-    private readonly config: T5Config,
+    private readonly spec: ModelSpec,
     private readonly tokenizer: Tokenizer,
     private readonly lanes: Lanes,
   ) {}
@@ -20,18 +22,16 @@ export class Engine implements Generator {
     const { signal } = request;
     signal?.throwIfAborted();
     const stop = new AbortController();
+    this.stops.add(stop);
     const abort = () => stop.abort(signal?.reason);
     signal?.addEventListener('abort', abort);
-    this.stops.add(stop);
-    try {
-      return await new Promise((resolve, reject) => {
-        stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
-        this.enqueue(request, stop, resolve);
-      });
-    } finally {
+    return new Promise<Outcome[]>((resolve, reject) => {
+      stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
+      this.run(request, stop).then(resolve, reject);
+    }).finally(() => {
       signal?.removeEventListener('abort', abort);
       this.stops.delete(stop);
-    }
+    });
   }
 
   async roundTrip(texts: string[]): Promise<{ text: string; tokens: number }[]> {
@@ -47,41 +47,47 @@ export class Engine implements Generator {
     await this.lanes.close();
   }
 
-  private enqueue(request: GenerateRequest, stop: AbortController, resolve: (outcomes: Outcome[]) => void): void {
-    const { config, tokenizer, lanes } = this;
-    const { recipe } = request;
-    const model = { config, tokenizer, prefixTokens: tokenizer.encode(request.prefix).length };
-    const outcomes: Outcome[] = [];
-    let left = request.sources.length;
-    if (left === 0) resolve(outcomes);
-    const sources = request.sources
-      .map(
-        (text, index) =>
-          new Source(text, request, model, (outcome) => {
-            outcomes[index] = outcome;
-            request.onSource?.(index);
-            if (--left === 0) resolve(outcomes);
-          }),
-      )
-      .filter(({ tokens, settle }) => {
-        const fits = tokens.length <= maxSourceTokens;
-        if (!fits)
-          settle({ error: `the source has ${tokens.length} tokens, and a model takes at most ${maxSourceTokens}` });
-        return fits;
-      });
-    const { endToken, vocabSize } = config;
-    this.dropped ??= new Set([...Array(vocabSize).keys()].filter((id) => id !== endToken && tokenizer.drops(id)));
-    const penalties = { ...recipe, endToken, banned: request.banUnknown ? this.dropped : undefined };
-    lanes.add(
-      shelve(sources).map((shelf) => {
-        const plan = planBatch(shelf, recipe, config, lanes.allowance);
-        const queue: Queue = { waiting: [], plan, penalties, stop };
-        const enqueue = (tasks: Task[]) => {
-          queue.waiting.unshift(...tasks);
-          lanes.add([queue]);
-        };
-        queue.waiting = shelf.sources.flatMap((source) => source.tasks(plan.taskRows, enqueue));
-        return queue;
+  private sourcesOf({ sources, prefix, recipe, banUnknown }: GenerateRequest): Source[] {
+    const { spec, tokenizer } = this;
+    this.dropped ??= new Set(
+      [...Array(spec.vocabSize).keys()].filter((id) => id !== spec.endToken && tokenizer.drops(id)),
+    );
+    const banned = banUnknown ? this.dropped : new Set<number>();
+    const promptTokens = tokenizer.encode(prefix).length;
+    return sources.map((text) => {
+      const tokens = tokenizer.encode(prefix + text);
+      const own = Math.max(0, tokens.length - promptTokens);
+      return { text, tokens, forced: [], banned, newTokens: newTokenLimit(recipe, own), steps: own + 1 };
+    });
+  }
+
+  private run(request: GenerateRequest, stop: AbortController): Promise<Outcome[]> {
+    const { lanes } = this;
+    const { recipe, seed } = request;
+    const sources = this.sourcesOf(request);
+    const outcomes = new Map<Source, Promise<Outcome>>();
+    const resolvers = new Map<SearchTask, (outcome: Outcome) => void>();
+    const finish: Queue['finish'] = (task, outcome) => resolvers.get(task)!(outcome);
+    const queues = groupByLength(sources.filter(({ tokens }) => tokens.length <= maxSourceTokens)).map((group) => {
+      const plan = planBatch(group, recipe, this.spec, lanes.budget);
+      const queue: Queue = { waiting: [], plan, settings: { recipe, seed }, stop, finish };
+      const enqueue = (task: SearchTask, isLater: boolean) =>
+        new Promise<Outcome>((resolve) => {
+          resolvers.set(task, resolve);
+          // A source that has begun goes first, so that its draws need not be held for long.
+          queue.waiting[isLater ? 'unshift' : 'push'](task);
+          if (isLater) lanes.add([queue]);
+        });
+      for (const source of group.sources) outcomes.set(source, runRounds(source, recipe, plan.taskRows, enqueue));
+      return queue;
+    });
+    lanes.add(queues);
+    return Promise.all(
+      sources.map(async (source, index) => {
+        const error = `the source has ${source.tokens.length} tokens, and a model takes at most ${maxSourceTokens}`;
+        const outcome = (await outcomes.get(source)) ?? { error };
+        request.onSource?.(index);
+        return outcome;
       }),
     );
   }

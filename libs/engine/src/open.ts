@@ -11,8 +11,9 @@ import { findDevices } from './devices/choose.js';
 import { cpuLimit } from './devices/cpu.js';
 import type { Device, DeviceKind } from './devices/device.js';
 import { Engine } from './engine.js';
-import { Lanes } from './schedule/lanes.js';
-import type { Allowance } from './schedule/layout.js';
+import { Lanes } from './run/lanes.js';
+import type { LaneBudget } from './schedule/plan.js';
+import { tuning } from './schedule/tuning.js';
 
 export interface EngineOptions {
   device: DeviceKind;
@@ -38,16 +39,13 @@ export async function openOn(
   const threads = kind === 'cpu' ? (options.threads ?? cpuLimit()) : 1;
   // A run takes one of libuv's threads. Of the usual four, one is left for files.
   const pool = Math.max(1, Number(process.env.UV_THREADPOOL_SIZE ?? 3));
-  // A large model's lanes would each need gigabytes, and so would a middling one's waves.
-  const atOnce = { cpu: Math.min(threads, pool, pinned.parameters > 1e9 ? 2 : 8), cuda: 2, webgpu: 1 }[kind];
-  const inWaves = options.precision === 'int8' && pinned.parameters < 1e8;
+  const most = tuning.lanes[pinned.parameters > tuning.lanes.largeParameters ? 'largeModel' : 'cpu'];
+  const atOnce = kind === 'cpu' ? Math.min(threads, pool, most) : tuning.lanes[kind];
+  const inWaves = options.precision === 'int8' && pinned.parameters < tuning.wave.mostParameters;
   // Between short steps a thread would spend much time asleep. If no other is free, a spare lane's step waits for it.
   const lanes = atOnce + (inWaves && atOnce === pool ? 1 : 0);
-  const gigabytes = parseInput(
-    z.coerce.number().positive().optional(),
-    process.env.KARUM_MEMORY_GB || undefined,
-    'KARUM_MEMORY_GB',
-  );
+  const limit = process.env.KARUM_MEMORY_GB;
+  const gigabytes = limit ? parseInput(z.coerce.number().positive(), limit, 'KARUM_MEMORY_GB') : undefined;
   const memory =
     options.memoryBytes ?? (gigabytes && gigabytes * 1e9) ?? Math.min(...devices.map((device) => device.memoryBytes()));
   const [tokenizer, ...networks] = await Promise.all([
@@ -55,25 +53,19 @@ export async function openOn(
     ...devices.map((device) => openNetwork(model, device, Math.max(1, threads - atOnce + 1))),
   ]);
   const eachLane = Array.from({ length: lanes }, () => networks).flat();
-  const allowance = { ...allowanceOf(model, networks[0], memory, lanes), waveRows: inWaves ? 576 : undefined };
-  return new Engine(model.config, tokenizer, new Lanes(eachLane, allowance));
+  const budget = { ...budgetOf(model, networks[0], memory, lanes), waveRows: inWaves ? tuning.wave.rows : undefined };
+  return new Engine(model.spec, tokenizer, new Lanes(eachLane, tokenizer, budget));
 }
 
-function allowanceOf(
-  model: ConvertedModel,
-  { device, pastType, crossType }: Network,
-  memory: number,
-  lanes: number,
-): Allowance {
+function budgetOf(model: ConvertedModel, network: Network, memory: number, lanes: number): LaneBudget {
+  const { device, pastType, crossType } = network;
   const sizes = {
-    // A quarter, and a fixed part for Node itself, is left for all that is not counted.
-    bytes: (0.75 * memory - statSync(model.weights).size - 250e6) / lanes,
+    bytes: (tuning.memory.share * memory - statSync(model.weights).size - tuning.memory.reservedBytes) / lanes,
     scoredRows: model.tiles.rows,
     pastBytes: dataTypes[pastType].bytes,
     crossBytes: dataTypes[crossType].bytes,
     tensorBytes: device.kind === 'webgpu' ? 2 ** 30 : 2 ** 32 - 1,
   };
-  if (device.kind !== 'cpu') return { ...sizes, rows: 4096, sources: 4096, encoderTokens: 32_768 };
-  // More rows spread the cost of reading the weights; fewer keep a step's tensors in the processor's cache.
-  return { ...sizes, rows: pastType === 'int8' ? 144 : 72, sources: 80, encoderTokens: 1024 };
+  if (device.kind !== 'cpu') return { ...sizes, ...tuning.gpu };
+  return { ...sizes, ...tuning.cpu, rows: tuning.cpu[pastType === 'int8' ? 'int8Rows' : 'rows'] };
 }

@@ -1,6 +1,6 @@
 import type { Prefix } from './prefix.js';
 import type { BeamOptions } from './options.js';
-import { type Ask, type Choice, ending, type Hypothesis, type Rules, type Search } from './search.js';
+import { type TokenQuery, type ScoredToken, ending, type Hypothesis, type Rules, type Search } from './search.js';
 
 interface Beam {
   prefix: Prefix;
@@ -33,7 +33,7 @@ export class BeamSearch implements Search {
   ) {
     this.size = options.beams / options.groups;
     this.groups = Array.from({ length: options.groups }, () => ({
-      beams: [{ prefix: rules.root, score: 0 }],
+      beams: [{ prefix: rules.start, score: 0 }],
       finished: [],
     }));
   }
@@ -42,24 +42,25 @@ export class BeamSearch implements Search {
     return this.groups.reduce((sum, { beams }) => sum + (beams.length > 0 ? this.size : 0), 0);
   }
 
-  asks(): Ask[] {
-    const asks: Ask[] = [];
+  queries(): TokenQuery[] {
+    const queries: TokenQuery[] = [];
     this.groups.forEach(({ beams }, earlier) => {
       // Enough to fill the group even if one token ends the beam and every earlier beam's token is penalised away.
       const k = this.size * (earlier + 1) + 1;
-      for (const { prefix } of beams) asks.push({ type: 'best', prefix, k, penalise: 'logProbs' });
+      for (const { prefix } of beams)
+        queries.push({ type: 'best', prefix, rules: this.rules, k, penalise: 'logProbs' });
     });
-    return asks;
+    return queries;
   }
 
-  advance(answers: Choice[][]): void {
+  advance(answers: ScoredToken[][]): void {
     const taken: number[] = [];
     let next = 0;
     for (const group of this.groups) {
       const own = answers.slice(next, (next += group.beams.length));
       if (own.length > 0) this.advanceGroup(group, own, taken);
       // Transformers pads a group that is done, and later groups are penalised for the padding token.
-      else for (let i = 0; i < this.size; i++) taken.push(this.rules.root.token);
+      else for (let i = 0; i < this.size; i++) taken.push(this.rules.start.root.token);
     }
   }
 
@@ -68,7 +69,7 @@ export class BeamSearch implements Search {
     return all.slice(0, this.options.keep).map(({ prefix, stopped }) => ({ prefix, stopped }));
   }
 
-  private advanceGroup(group: Group, answers: Choice[][], taken: number[]): void {
+  private advanceGroup(group: Group, answers: ScoredToken[][], taken: number[]): void {
     const { size, rules, options } = this;
     const continuations = this.bestContinuations(group.beams, answers, taken);
     const open: Beam[] = [];
@@ -83,10 +84,10 @@ export class BeamSearch implements Search {
     }
     const diverse = options.groups > 1;
     // Transformers' two implementations differ: the diverse one lets a continuation that has just ended set the bar,
-    // and asks whether the group is done before it looks at the length limit.
+    // and queries whether the group is done before it looks at the length limit.
     const bar = (diverse ? continuations[0] : open[0])?.score ?? -Infinity;
     const length = group.beams[0].prefix.length + 1;
-    const done = this.isDone(group, bar, length) && (diverse || length < rules.maxNewTokens);
+    const done = this.isDone(group, bar, length) && (diverse || length < rules.maxLength);
     group.beams = done
       ? []
       : open.filter(({ prefix, score }) => {
@@ -97,11 +98,11 @@ export class BeamSearch implements Search {
   }
 
   /** The group's best continuations in order: twice its size, so that it is filled even if every beam ends. */
-  private bestContinuations(beams: Beam[], answers: Choice[][], taken: number[]) {
+  private bestContinuations(beams: Beam[], answers: ScoredToken[][], taken: number[]) {
     const { diversityPenalty } = this.options;
     const { repetitionPenalty } = this.rules;
     const most = 2 * this.size;
-    const best: { from: Prefix; choice: Choice; score: number }[] = [];
+    const best: { from: Prefix; choice: ScoredToken; score: number }[] = [];
     beams.forEach((beam, i) => {
       for (const choice of answers[i]) {
         let score = beam.score + choice.score;

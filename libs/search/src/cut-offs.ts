@@ -1,5 +1,5 @@
 import type { SampleOptions } from './options.js';
-import type { Choice } from './search.js';
+import type { ScoredToken } from './search.js';
 
 export function hasCutOffs({ topK, topP = 1, epsilon }: SampleOptions): boolean {
   return topK !== undefined || topP < 1 || epsilon !== undefined;
@@ -10,12 +10,12 @@ export function hasCutOffs({ topK, topP = 1, epsilon }: SampleOptions): boolean 
  * Scores are log-probabilities at the search's temperature. Gives nothing when a token beyond the list could
  * survive, unless the list is `complete`.
  */
-export function drawWithCutOffs(
-  best: Choice[],
+export function sampleWithCutOffs(
+  best: ScoredToken[],
   options: SampleOptions,
   uniform: number,
   complete: boolean,
-): Choice | undefined {
+): ScoredToken | undefined {
   const { topK, topP = 1, epsilon = 0 } = options;
   if (topK !== undefined && best.length < topK && !complete) return undefined;
   let weights = best.slice(0, topK).map(({ score }) => Math.exp(score));
@@ -33,10 +33,6 @@ export function drawWithCutOffs(
   if (!whole && weights[weights.length - 1] >= floor && total - sum() >= floor) return undefined;
   weights = weights.filter((weight, i) => i === 0 || weight >= floor);
   let left = uniform * sum();
-  return best[
-    Math.max(
-      0,
-      weights.findIndex((weight) => (left -= weight) < 0),
-    )
-  ];
+  const drawn = weights.findIndex((weight) => (left -= weight) < 0);
+  return best[Math.max(0, drawn)];
 }

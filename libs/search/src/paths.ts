@@ -1,5 +1,5 @@
 import type { Prefix } from './prefix.js';
-import { type Ask, type Choice, ending, type Hypothesis, type Rules, type Search } from './search.js';
+import { type TokenQuery, type ScoredToken, ending, type Hypothesis, type Rules, type Search } from './search.js';
 
 /** Paths that each take one token a step and never meet: greedy search is one, and sampling is several. */
 export class Paths implements Search {
@@ -9,20 +9,20 @@ export class Paths implements Search {
   constructor(
     count: number,
     private readonly rules: Rules,
-    private readonly ask: (prefix: Prefix, index: number) => Ask,
+    private readonly query: (prefix: Prefix, index: number) => TokenQuery,
   ) {
-    this.open = Array.from({ length: count }, (_, index) => ({ index, prefix: rules.root }));
+    this.open = Array.from({ length: count }, (_, index) => ({ index, prefix: rules.start }));
   }
 
   get width(): number {
     return this.open.length;
   }
 
-  asks(): Ask[] {
-    return this.open.map(({ prefix, index }) => this.ask(prefix, index));
+  queries(): TokenQuery[] {
+    return this.open.map(({ prefix, index }) => this.query(prefix, index));
   }
 
-  advance(answers: Choice[][]): void {
+  advance(answers: ScoredToken[][]): void {
     this.open = this.open.filter((path, i) => {
       const { token, logProb } = answers[i][0];
       path.prefix = path.prefix.extend(token, logProb);

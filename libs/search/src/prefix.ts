@@ -13,7 +13,7 @@ export class Prefix {
   /** The number of tokens after the start token. */
   readonly length: number;
   readonly root: Prefix;
-  /** The engine's note of where it computed this prefix. */
+  /** The row of the step in which the engine computed this prefix. */
   row = -1;
   /** The children, as a list. */
   protected child?: Prefix;
@@ -43,8 +43,8 @@ export class Prefix {
   }
 
   /**
-   * Starts with the tokens after the start token. A prefix appends to an ancestor's array where it can, so this may go
-   * on past `length`. Reading it is far quicker than walking up the tree.
+   * An array whose first `length` entries are the tokens after the start token. It is shared with a descendant where
+   * possible, so it may be longer. Reading it is far quicker than walking up the tree.
    */
   get history(): number[] {
     if (this.known) return this.known;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { drawWithCutOffs } from './cut-offs.js';
+import { sampleWithCutOffs } from './cut-offs.js';
 import { Prefix } from './prefix.js';
 import { randomFor } from './random.js';
 import { generationSchema } from './options.js';
@@ -12,9 +12,9 @@ const end = 1;
 function run(search, model, rules = {}) {
   const recipe = generationSchema.parse({ searches: [search] });
   const all = {
-    root: new Prefix(0),
+    start: new Prefix(0),
     endToken: end,
-    maxNewTokens: 9,
+    maxLength: 9,
     repetitionPenalty: 1,
     loops: () => false,
     ...rules,
@@ -26,7 +26,7 @@ function run(search, model, rules = {}) {
         .map((logProb, token) => ({ token, logProb, score: logProb }))
         .sort((a, b) => b.score - a.score)
         .slice(0, k);
-    machine.advance(machine.asks().map(best));
+    machine.advance(machine.queries().map(best));
   }
   return machine
     .results()
@@ -59,7 +59,7 @@ describe('beam search', () => {
           tokens.at(-1) === end || tokens.length === 3
             ? 0
             : Math.max(...model(tokens).map((p, t) => p + best([...tokens, t])));
-        const [found] = run({ type: 'beam', beams: 64, lengthPenalty: 0 }, model, { maxNewTokens: 3 });
+        const [found] = run({ type: 'beam', beams: 64, lengthPenalty: 0 }, model, { maxLength: 3 });
         expect(found.logProb).toBeCloseTo(best([]), 9);
       }),
     );
@@ -68,7 +68,7 @@ describe('beam search', () => {
   test('a looping beam is stopped and ranks below a sound one', () => {
     const model = (tokens) => (tokens[0] === 3 && tokens.length > 3 ? [-90, -2, -90, -90] : [-90, -90, -0.1, -1]);
     const loops = (prefix) => prefix.tokens().join() === '2,2';
-    const results = run({ type: 'beam', beams: 4 }, model, { loops, maxNewTokens: 6 });
+    const results = run({ type: 'beam', beams: 4 }, model, { loops, maxLength: 6 });
     expect(results[0].stopped).not.toBe('looping');
     expect(results.some(({ tokens }) => tokens.join().startsWith('2,2,'))).toBe(false);
   });
@@ -92,7 +92,7 @@ test('equal prefixes that grow in step are one object, which knows its tokens an
   );
 });
 
-test('a draw with cut-offs from a short list is the draw from the whole one, or asks for more', () => {
+test('a draw with cut-offs from a short list is the draw from the whole one, or queries for more', () => {
   const share = fc.integer({ min: 1, max: 99 }).map((n) => n / 100);
   const cutOffs = fc.record(
     { topK: fc.integer({ min: 1, max: 9 }), topP: share, epsilon: share.map((n) => n / 3) },
@@ -104,8 +104,13 @@ test('a draw with cut-offs from a short list is the draw from the whole one, or 
       const all = weights
         .toSorted((a, b) => b - a)
         .map((weight, token) => ({ token, score: Math.log(weight / total) }));
-      const drawn = drawWithCutOffs(all, options, uniform + 1e-4, true);
-      expect([undefined, drawn]).toContain(drawWithCutOffs(all.slice(0, 5), options, uniform + 1e-4, false));
+      const drawn = sampleWithCutOffs(all, options, uniform + 1e-4, true);
+      const fromShort = sampleWithCutOffs(all.slice(0, 5), options, uniform + 1e-4, false);
+      // Any one of these means that no token past the list can survive, so the list must do.
+      const { topK = Infinity, topP = 1, epsilon = 0 } = options;
+      const mass = all.slice(0, 5).reduce((sum, { score }) => sum + Math.exp(score), 0);
+      const cutShort = topK === Infinity && (topP < 1 ? mass > topP + 1e-9 : Math.exp(all[4].score) < epsilon);
+      expect(topK <= 5 || cutShort ? [drawn] : [undefined, drawn]).toContain(fromShort);
       expect(drawn.token).toBeLessThan(options.topK ?? Infinity);
     }),
   );

@@ -1,16 +1,18 @@
 import type { Prefix } from './prefix.js';
 import type { SampleOptions } from './options.js';
+import type { LogitsProcessor } from './processors.js';
 
 /** What a search wants to know of one prefix: its `k` best next tokens, or one drawn at random. */
-export type Ask =
-  | { type: 'best'; prefix: Prefix; k: number; penalise: 'logits' | 'logProbs' }
-  | { type: 'draw'; prefix: Prefix; options: SampleOptions; uniforms: [number, number] };
+export type TokenQuery = { prefix: Prefix; rules: Pick<Rules, 'processors' | 'banned'> } & (
+  | { type: 'best'; k: number; penalise: 'logits' | 'logProbs' }
+  | { type: 'sample'; options: SampleOptions; uniforms: [number, number] }
+);
 
-export interface Choice {
+export interface ScoredToken {
   token: number;
   /** The model's own log-probability of the token. */
   logProb: number;
-  /** The same after the repetition penalty and any temperature. */
+  /** The same after the processors and any temperature. */
   score: number;
 }
 
@@ -24,18 +26,22 @@ export interface Hypothesis {
 export interface Search {
   /** The most prefixes that it may still ask about in one step. */
   readonly width: number;
-  asks(): Ask[];
-  /** Takes each ask's choices, best first. */
-  advance(answers: Choice[][]): void;
+  queries(): TokenQuery[];
+  /** Takes each query's tokens, best first. */
+  advance(answers: ScoredToken[][]): void;
   results(): Hypothesis[];
 }
 
 /** What all the searches of one source share. */
 export interface Rules {
-  root: Prefix;
+  /** The start token and any forced tokens. Lengths count the forced ones. */
+  start: Prefix;
   endToken: number;
-  maxNewTokens: number;
+  maxLength: number;
   repetitionPenalty: number;
+  processors: LogitsProcessor[];
+  /** Tokens that are banned after every prefix. */
+  banned: ReadonlySet<number>;
   /** Whether to give up on a prefix because it repeats itself. */
   loops(prefix: Prefix): boolean;
 }
@@ -43,6 +49,6 @@ export interface Rules {
 /** The hypothesis that a prefix has become, if it goes no further. */
 export function ending(prefix: Prefix, rules: Rules): Hypothesis | undefined {
   if (prefix.token === rules.endToken) return { prefix };
-  if (prefix.length >= rules.maxNewTokens) return { prefix, stopped: 'cut' };
+  if (prefix.length >= rules.maxLength) return { prefix, stopped: 'cut' };
   return rules.loops(prefix) ? { prefix, stopped: 'looping' } : undefined;
 }

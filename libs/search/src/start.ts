@@ -5,7 +5,7 @@ import { type Generation, type SearchOptions, widthOf } from './options.js';
 import type { Rules, Search } from './search.js';
 
 /** One of a recipe's searches, or some of its samples, from the `first` on. */
-export interface Piece {
+export interface SearchPart {
   search: number;
   first: number;
   width: number;
@@ -17,9 +17,9 @@ export function endOfRound({ searches }: Generation, from: number): number {
   return next < 0 ? searches.length : next;
 }
 
-/** Deals a round's searches into sets at most `most` wide, in order. Only a beam search cannot be divided. */
-export function divide(recipe: Generation, from: number, most: number): Piece[][] {
-  const sets: Piece[][] = [];
+/** Divides a round's searches into sets at most `most` wide, in order. Only a beam search cannot be divided. */
+export function divide(recipe: Generation, from: number, most: number): SearchPart[][] {
+  const sets: SearchPart[][] = [];
   let room = 0;
   for (let search = from; search < endOfRound(recipe, from); search++) {
     const options = recipe.searches[search];
@@ -39,19 +39,19 @@ export function divide(recipe: Generation, from: number, most: number): Piece[][
 }
 
 /** A sample's random numbers come from the seed, the source, the search and the sample's index, and nothing else. */
-export function startSearch(recipe: Generation, piece: Piece, rules: Rules, seed: number, source: string): Search {
-  const options = recipe.searches[piece.search];
+export function startSearch(recipe: Generation, part: SearchPart, rules: Rules, seed: number, source: string): Search {
+  const options = recipe.searches[part.search];
   switch (options.type) {
     case 'greedy':
-      return new Paths(1, rules, (prefix) => ({ type: 'best', prefix, k: 1, penalise: 'logits' }));
+      return new Paths(1, rules, (prefix) => ({ type: 'best', prefix, rules, k: 1, penalise: 'logits' }));
     case 'beam':
       return new BeamSearch(options, rules);
     case 'sample': {
-      const random = randomFor([seed, source, piece.search]);
-      return new Paths(piece.width, rules, (prefix, index) => {
-        const sample = piece.first + index;
+      const random = randomFor([seed, source, part.search]);
+      return new Paths(part.width, rules, (prefix, index) => {
+        const sample = part.first + index;
         const n = 2 * prefix.length;
-        return { type: 'draw', prefix, options, uniforms: [random(sample, n), random(sample, n + 1)] };
+        return { type: 'sample', prefix, rules, options, uniforms: [random(sample, n), random(sample, n + 1)] };
       });
     }
   }

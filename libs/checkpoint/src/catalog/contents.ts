@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { InputError } from '#errors';
-import * as files from '../checkpoint/files.js';
-import { readJson } from '../checkpoint/json-file.js';
+import * as files from '../weights/files.js';
+import { readJson } from '../json-file.js';
 import { hasTokenizer, tokenizerFiles } from '../tokenizer/load.js';
 
 /** Which files of a folder make a model, or an adapter. Logs, optimiser states and other formats are not among them. */
@@ -14,7 +14,7 @@ export interface Contents {
 }
 
 /** Where a model or an adapter lies. */
-export interface Source {
+export interface Origin {
   /** The digest of its content. `refresh` asks the hub even about a revision that is in the cache. */
   pin(options: { revision?: string; refresh?: boolean }): Promise<string>;
   /** A local folder with that content; with `only`, at least those of its files. */

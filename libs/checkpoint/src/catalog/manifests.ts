@@ -7,7 +7,7 @@ import { InputError, parseInput } from '#errors';
 import { type Manifest, manifestSchema } from './schemas.js';
 import { writeWhole } from '#store';
 import { presetNames } from '#text';
-import { readJson } from '../checkpoint/json-file.js';
+import { readJson } from '../json-file.js';
 import { locate, withFullPaths } from './location.js';
 
 export type NamedManifest = Manifest & { name: string };

@@ -1,16 +1,16 @@
 import { isAbsolute } from 'node:path';
 import { InputError } from '#errors';
 import type { PinnedModel } from './schemas.js';
-import { openCheckpoint } from '../checkpoint/checkpoint.js';
-import { readConfig } from '../checkpoint/config.js';
-import { elementsOf, tensorShapes } from '../checkpoint/layout.js';
+import { openCheckpoint } from '../weights/checkpoint.js';
+import { readConfig } from '../families/config.js';
+import { elementsOf, tensorShapes } from '../weights/shapes.js';
 import { isControl, readSettings } from '../tokenizer/added-tokens.js';
 import { loadTokenizer, tokenizerInputs, usesBytes } from '../tokenizer/load.js';
 import type { Tokenizer } from '../tokenizer/tokenizer.js';
 import { adapterContents, modelContents } from './contents.js';
 import { locate } from './location.js';
 import type { NamedManifest } from './manifests.js';
-import { isOnHub, sourceOf } from './source.js';
+import { isOnHub, originOf } from './origin.js';
 
 /** The most tokens that a model is given at once, with the prompt and the end token. */
 export const maxSourceTokens = 2048;
@@ -32,40 +32,41 @@ export async function pinModel(manifest: NamedManifest, { refresh = false } = {}
     await loadTokenizer(id);
   }
 
-  const source = await sourceOf(id, modelContents);
-  const digest = await source.pin({ revision, refresh });
-  const folder = await source.fetch(digest, ['config.json', 'tokenizer_config.json']);
-  const { config } = readConfig(folder);
-  const outputLayer = config.scaleOutput ? 0 : config.vocabSize * config.dModel;
+  const origin = await originOf(id, modelContents);
+  const digest = await origin.pin({ revision, refresh });
+  const folder = await origin.fetch(digest, ['config.json', 'tokenizer_config.json']);
+  const architecture = readConfig(folder);
+  const { spec } = architecture;
+  const outputLayer = spec.scaleOutput ? 0 : spec.vocabSize * spec.dModel;
   return {
     name,
     id,
     ...(isOnHub(id) && { revision: digest }),
     digest,
     ...(adapterId && { adapter: await pinAdapter(adapterId, refresh) }),
-    parameters: [...tensorShapes(config).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
+    parameters: [...tensorShapes(architecture).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
     maxSourceBytes: (maxSourceTokens - 1) * (usesBytes(folder) ? 1 : bytesPerSubword),
   };
 }
 
 async function pinAdapter(id: string, refresh: boolean) {
-  const source = await sourceOf(id, adapterContents);
-  return { id, digest: await source.pin({ refresh }) };
+  const origin = await originOf(id, adapterContents);
+  return { id, digest: await origin.pin({ refresh }) };
 }
 
 /** Local folders with exactly the pinned content, downloaded if need be. */
 export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string; adapterFolder?: string }> {
   const { id, digest, adapter } = pinned;
-  const adapterFolder = adapter && (await (await sourceOf(adapter.id, adapterContents)).fetch(adapter.digest));
-  const folder = await (await sourceOf(id, modelContents)).fetch(digest);
+  const adapterFolder = adapter && (await (await originOf(adapter.id, adapterContents)).fetch(adapter.digest));
+  const folder = await (await originOf(id, modelContents)).fetch(digest);
   if (adapterFolder) await checkAddedTokens(folder, adapterFolder);
   return { folder, adapterFolder };
 }
 
 /** A model's tokenizer, without downloading its weights. */
 export async function fetchTokenizer({ id, digest }: PinnedModel): Promise<Tokenizer> {
-  const source = await sourceOf(id, modelContents);
-  return loadTokenizer(await source.fetch(digest, tokenizerInputs));
+  const origin = await originOf(id, modelContents);
+  return loadTokenizer(await origin.fetch(digest, tokenizerInputs));
 }
 
 /** The model's tokenizer is the one used, so a token that only the adapter's has would be misread without a sign. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readOptionalJson } from '../checkpoint/json-file.js';
+import { readOptionalJson } from '../json-file.js';
 
 const flagsSchema = z.object({
   content: z.string().min(1),

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { recordedModel } from '../../../../test/support/recorded-models.js';
 import { modelContents } from '../catalog/contents.js';
-import { hubSource } from '../catalog/hub-source.js';
+import { hubOrigin } from '../catalog/hub-origin.js';
 import { loadTokenizer } from './load.js';
 
 const recorded = JSON.parse(readFileSync('test/fixtures/tokens.json', 'utf8'));
@@ -13,12 +13,12 @@ const recorded = JSON.parse(readFileSync('test/fixtures/tokens.json', 'utf8'));
 /** A folder with some of a published model's files, and none of its weights. */
 async function published(model, files, settings = {}) {
   const names = ['config.json', ...files];
-  const source = hubSource(model, {
+  const origin = hubOrigin(model, {
     ...modelContents,
     pick: () => names,
     isComplete: (has) => names.every((name) => has.includes(name)),
   });
-  const snapshot = await source.fetch(await source.pin({}));
+  const snapshot = await origin.fetch(await origin.pin({}));
   const folder = scratchFolder();
   for (const name of names) copyFileSync(join(snapshot, name), join(folder, name));
   writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify(settings));

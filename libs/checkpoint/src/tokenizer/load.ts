@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '#errors';
-import { readJson } from '../checkpoint/json-file.js';
+import { readJson } from '../json-file.js';
 import { readSettings } from './added-tokens.js';
 import { byteTokenizer } from './bytes.js';
 import { subwordTokenizer } from './subwords.js';

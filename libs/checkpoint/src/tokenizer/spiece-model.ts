@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import protobuf from 'protobufjs/light.js';
 import { InputError, messageOf } from '#errors';
-import { refuseLfsPointer } from '../checkpoint/json-file.js';
+import { refuseLfsPointer } from '../json-file.js';
 import { addedTokenSchema, type Settings } from './added-tokens.js';
 import type { SubwordSpec } from './subwords.js';
 import { normalizerOf } from './tokenizer-json.js';

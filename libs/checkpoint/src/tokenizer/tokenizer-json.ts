@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readJson } from '../checkpoint/json-file.js';
+import { readJson } from '../json-file.js';
 import { addedTokenSchema, stripEnd, stripStart } from './added-tokens.js';
 import { characterMap } from './character-map.js';
 import type { SubwordSpec } from './subwords.js';

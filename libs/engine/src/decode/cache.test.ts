@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { host } from '#onnx';
-import { Cache } from './cache.js';
+import { KvCache } from './cache.js';
 
 const [heads, dKv, capacity] = [3, 128, 20];
 
@@ -9,7 +9,7 @@ test('slots keep what they hold as they grow, while the cache is tightened and l
   const steps = fc.array(fc.boolean(), { minLength: 1, maxLength: capacity });
   fc.assert(
     fc.property(steps, (restarts) => {
-      const cache = new Cache(host(), { type: 'int8', layers: 1, heads, dKv });
+      const cache = new KvCache(host(), { type: 'int8', layers: 1, heads, dKv });
       cache.resize(2, capacity);
       const bytes = cache.blocks[1].content();
       const slots = [[], []];

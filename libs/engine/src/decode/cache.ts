@@ -1,17 +1,17 @@
-import { Block, type DataType, dataTypes, type Place, type Tensor } from '#onnx';
+import { Block, type DataType, dataTypes, type Allocator, type Tensor } from '#onnx';
 
 /** The keys and values of every decoder layer: tensors of [slots, heads, positions, head size] that stay in one place. */
-export class Cache {
+export class KvCache {
   readonly blocks: Block[];
   slots = 0;
   positions = 0;
   private capacity = 0;
 
   constructor(
-    place: Place,
+    allocator: Allocator,
     readonly shape: { type: DataType; layers: number; heads: number; dKv: number },
   ) {
-    this.blocks = Array.from({ length: 2 * shape.layers }, () => new Block(place));
+    this.blocks = Array.from({ length: 2 * shape.layers }, () => new Block(allocator));
   }
 
   /** Forgets what the cache held. */
@@ -22,9 +22,9 @@ export class Cache {
   }
 
   /**
-   * Spaces a host cache's heads for a step that appends to the first slots, which hold so many positions each. Attention
-   * is twice as quick when the processor's prefetcher runs on from one head into the next, and it does so over a gap of
-   * less than 512 bytes. That can be had only while all slots are equally full.
+   * Packs a host cache's heads closely, with room for one more position. `kept` gives the length of each slot in use.
+   * Attention is twice as quick when the gap between heads is under 512 bytes, since the processor's prefetcher then
+   * runs on into the next head. That is possible only while all slots are equally full.
    */
   tighten(kept: { length: number }[]): void {
     const { type, heads, dKv } = this.shape;
@@ -51,13 +51,9 @@ export class Cache {
     const { type, heads, dKv } = this.shape;
     const tensors: Record<string, Tensor> = {};
     this.blocks.forEach((data, i) => {
-      const turned = name === 'cross' && i % 2 === 0;
-      tensors[`${name}.${i}`] = {
-        type,
-        data,
-        offset: first * heads * this.positions * dKv * dataTypes[type].bytes,
-        dims: turned ? [slots, heads, dKv, this.positions] : [slots, heads, this.positions, dKv],
-      };
+      const dims = name === 'cross' && i % 2 === 0 ? [dKv, this.positions] : [this.positions, dKv];
+      const offset = first * heads * this.positions * dKv * dataTypes[type].bytes;
+      tensors[`${name}.${i}`] = { type, data, offset, dims: [slots, heads, ...dims] };
     });
     return tensors;
   }

@@ -1,180 +1,158 @@
-import { blockSizeOf, buildDrawing, buildRanking, type ChoiceOptions } from '#network';
-import { column, type Graph, tensor, type Tensor } from '#onnx';
-import { type Ask, type Choice, drawWithCutOffs, hasCutOffs, randomFor } from '#search';
+import { blockSizeOf, buildDrawing, buildRanking } from '#network';
+import { column, tensor, type Tensor } from '#onnx';
+import { enforceBans, hasCutOffs, meetsBan, sampleWithCutOffs, type ScoredToken, type TokenQuery } from '#search';
+import { tuning } from '../schedule/tuning.js';
 import type { Step } from './decoder.js';
+import { type Distribution, distributionsOf, editInputs } from './distributions.js';
+import { Logits } from './logits.js';
 import type { Network } from './network.js';
-import { Scores } from './scores.js';
-import { isPenalised, type Penalties, type View, viewInputs, type Views, viewsOf } from './views.js';
 
-type Best = Extract<Ask, { type: 'best' }>;
-type Draw = Extract<Ask, { type: 'draw' }>;
+type SampleQuery = Extract<TokenQuery, { type: 'sample' }>;
+type Answers = ScoredToken[][];
 
-const firstListLength = 8;
+const kindOf = (query: TokenQuery) => (query.type === 'best' ? 0 : hasCutOffs(query.options) ? 1 : 2);
+const isEdited = ({ processors }: Distribution) => processors.length > 0;
 
-/** Answers searches' asks from one step's logits, which stay where they are. */
-export class Chooser {
-  /** Whether a choice may skip tiles. What is known of a tile no longer holds once some of its tokens are penalised. */
-  private readonly skips: boolean;
+/** Answers searches' queries from one step. A query gets no tokens if one of its row's logits is not finite. */
+export async function answerQueries(network: Network, queries: TokenQuery[], step: Step): Promise<Answers> {
+  const [rows] = step.decoded.dims;
+  const size = Math.ceil(rows / Math.ceil(rows / Math.min(rows, network.tiles.rows)));
+  const answers = Array<ScoredToken[]>(queries.length);
+  for (let first = 0; first < rows; first += size) {
+    const places = [...queries.keys()].filter((i) => Math.floor(queries[i].prefix.row / size) === first / size);
+    if (places.length === 0) continue;
+    const plainSamples = network.tiles.count > 1 ? places.map((i) => queries[i]).filter((q) => kindOf(q) === 2) : [];
+    const tempered = distributionsOf(plainSamples, rows).distributions;
+    const count = Math.min(size, rows - first);
+    const logits = await Logits.of(network, step, first, count, tempered.some(isEdited) ? [] : tempered);
+    const chooser = new Chooser(network, logits, rows);
+    await chooser.choose(places, (i) => queries[i], answers);
+    // A banned token seldom comes up, so only the queries that met one pay for ruling it out.
+    const again = places.filter((i) => meetsBan(queries[i], answers[i]));
+    if (again.length > 0) await chooser.choose(again, (i) => enforceBans(queries[i]), answers);
+  }
+  return answers;
+}
 
-  private readonly penalties: Penalties;
-  /** Reads whole rows, with the banned tokens ruled out. */
-  private readonly banning: Chooser = this;
-
+/** Chooses tokens from logits, which stay on their device. */
+class Chooser {
   constructor(
     private readonly network: Network,
-    private readonly all: Penalties,
-    bans = false,
-  ) {
-    this.penalties = bans ? all : { ...all, banned: undefined };
-    if (all.banned && !bans) this.banning = new Chooser(network, all, true);
-    this.skips = network.tiles.count > 1 && !isPenalised(this.penalties);
-  }
+    private readonly logits: Logits,
+    private readonly rows: number,
+  ) {}
 
-  /** An ask gets no choices if one of its row's logits is not finite. */
-  async answer(asks: Ask[], step: Step): Promise<Choice[][]> {
-    const [rows] = step.decoded.dims;
-    const size = Math.ceil(rows / Math.ceil(rows / Math.min(rows, this.network.tiles.rows)));
-    // For each run of rows: the places of the asks for best tokens, for draws with cut-offs, and for free draws.
-    const runs = Array.from({ length: Math.ceil(rows / size) }, (): number[][] => [[], [], []]);
-    asks.forEach((ask, i) => {
-      runs[Math.floor(ask.prefix.row / size)][ask.type === 'best' ? 0 : hasCutOffs(ask.options) ? 1 : 2].push(i);
+  async choose(places: number[], queryAt: (place: number) => TokenQuery, answers: Answers): Promise<void> {
+    const kinds: TokenQuery[][] = [[], [], []];
+    const queries = places.map(queryAt);
+    for (const query of queries) kinds[kindOf(query)].push(query);
+    const k = kinds[0].reduce((most, query) => Math.max(most, query.type === 'best' ? query.k : 0), 0);
+    const chosen = [
+      await this.rank(kinds[0], k, false),
+      // Cut-offs count only the tokens that are allowed, so here bans come first.
+      await this.sampleFromBest(kinds[1].map(enforceBans) as SampleQuery[], tuning.firstListLength),
+      await this.sample(kinds[2] as SampleQuery[]),
+    ];
+    const next = [0, 0, 0];
+    queries.forEach((query, i) => {
+      const tokens = chosen[kindOf(query)][next[kindOf(query)]++];
+      answers[places[i]] = Number.isFinite(this.logits.logSumExp(query.prefix.row)) ? tokens : [];
     });
-    const answers = Array<Choice[]>(asks.length);
-    for (const [n, kinds] of runs.entries()) {
-      const [best, cut, free] = kinds.map((places) => places.map((i) => asks[i])) as [Best[], Draw[], Draw[]];
-      const drawn = viewsOf(free, rows);
-      const count = Math.min(size, rows - n * size);
-      const scores = await Scores.of(this.network, step, n * size, count, this.skips ? drawn.views : []);
-      const k = best.reduce((most, ask) => Math.max(most, ask.k), 0);
-      const chosen = [
-        await this.rank(viewsOf(best, rows), scores, k, false),
-        await this.banning.drawFromBest(cut, scores, rows, firstListLength),
-        await this.draw(free, drawn, scores),
-      ];
-      // A banned token seldom comes up, so only the asks that met one pay for ruling it out.
-      const { banned } = this.all;
-      if (banned) {
-        const ranked = [...best.keys()].filter((i) =>
-          chosen[0][i].some(({ token }, rank) => rank < best[i].k && banned.has(token)),
-        );
-        const lists = await this.banning.rank(
-          viewsOf(
-            ranked.map((i) => best[i]),
-            rows,
-          ),
-          scores,
-          k,
-          false,
-        );
-        ranked.forEach((i, j) => (chosen[0][i] = lists[j]));
-        const failed = [...free.keys()].filter((i) => banned.has(chosen[2][i][0].token));
-        const again = failed.map((i): Draw => {
-          const random = randomFor(free[i].uniforms);
-          return { ...free[i], uniforms: [random(0, 0), random(0, 1)] };
-        });
-        const draws = await this.banning.draw(again, viewsOf(again, rows), scores);
-        failed.forEach((i, j) => (chosen[2][i] = draws[j]));
-      }
-      kinds.forEach((places, kind) =>
-        places.forEach((i, j) => {
-          answers[i] = Number.isFinite(scores.normaliser(asks[i].prefix.row)) ? chosen[kind][j] : [];
-        }),
-      );
-    }
-    return answers;
   }
 
-  private async rank({ views, of }: Views, scores: Scores, wanted: number, tempered: boolean): Promise<Choice[][]> {
-    if (views.length === 0) return [];
-    const k = Math.min(wanted, this.network.config.vocabSize);
-    // Tempered scores are normalised over their view, which must then be whole.
-    if (this.skips && !tempered) for (const view of views) view.tiles = scores.bestTiles(view.row, k);
-    const options = this.optionsFor(views, tempered);
-    const blocks = Math.ceil((options.tileSize * options.tilesInView) / options.blockSize);
+  /** What the summary says of a tile no longer holds once some of its scores are edited. */
+  private maySkipTiles(distributions: Distribution[]): boolean {
+    return this.network.tiles.count > 1 && !distributions.some(isEdited);
+  }
+
+  private async rank(queries: TokenQuery[], wanted: number, tempered: boolean): Promise<Answers> {
+    if (queries.length === 0) return [];
+    const { logits, network } = this;
+    const { distributions, indices } = distributionsOf(queries, this.rows);
+    const k = Math.min(wanted, network.spec.vocabSize);
+    // Tempered scores are normalised over their distribution, which must then be whole.
+    if (!tempered && this.maySkipTiles(distributions))
+      for (const one of distributions) one.tiles = logits.bestTiles(one.row, k);
+    const width = network.tiles.size * (distributions[0].tiles?.length ?? network.tiles.count);
     const count = (n: number) => tensor(BigInt64Array.of(BigInt(n)));
-    const each = new Int32Array(views.length).map((_, i) => i);
-    const ranked = new Float32Array(views.length * k);
-    const choice = await this.run(buildRanking, options, views, scores, each, k, {
-      inputs: { k: count(k), topBlocks: count(Math.min(k, blocks)) },
-      outputs: { scores: tensor(ranked, [views.length, k]) },
+    const each = new Int32Array(distributions.length).map((_, i) => i);
+    const scores = new Float32Array(each.length * k);
+    const tokenAt = await this.run(buildRanking, tempered, distributions, each, k, {
+      inputs: { k: count(k), topBlocks: count(Math.min(k, Math.ceil(width / blockSizeOf(network.spec.vocabSize)))) },
+      outputs: { scores: tensor(scores, [each.length, k]) },
     });
-    const lists = views.map(({ row }, view) => {
-      const normaliser = tempered ? 0 : scores.normaliser(row);
-      const list: Choice[] = [];
-      for (let i = view * k; list.length < k; i++) list.push(choice(view, i, ranked[i] - normaliser));
+    const lists = distributions.map(({ row }, n) => {
+      const shift = tempered ? 0 : logits.logSumExp(row);
+      const list: ScoredToken[] = [];
+      for (let i = n * k; list.length < k; i++) list.push(tokenAt(n, i, scores[i] - shift));
       return list;
     });
-    return Array.from(of, (view) => lists[view]);
+    return Array.from(indices, (n) => lists[n]);
   }
 
-  /** Cut-offs leave few tokens, so these draws are made from a short list, and from a longer one if that falls short. */
-  private async drawFromBest(asks: Draw[], scores: Scores, rows: number, length: number): Promise<Choice[][]> {
-    if (asks.length === 0) return [];
-    const k = asks.reduce((most, { options }) => Math.max(most, options.topK ?? 0), length);
-    const complete = k >= this.network.config.vocabSize;
-    const lists = await this.rank(viewsOf(asks, rows), scores, k, true);
-    const drawn = asks.map(({ options, uniforms }, i) => drawWithCutOffs(lists[i], options, uniforms[0], complete));
-    const undrawn = asks.filter((_, i) => !drawn[i]);
-    const later = await this.drawFromBest(undrawn, scores, rows, 8 * k);
-    let next = 0;
-    return drawn.map((choice) => (choice ? [choice] : later[next++]));
+  /** Cut-offs leave few tokens, so these samples come from a short list, and from a longer one if that falls short. */
+  private async sampleFromBest(queries: SampleQuery[], length: number): Promise<Answers> {
+    if (queries.length === 0) return [];
+    const k = queries.reduce((most, { options }) => Math.max(most, options.topK ?? 0), length);
+    const complete = k >= this.network.spec.vocabSize;
+    const lists = await this.rank(queries, k, true);
+    const found = queries.map(({ options, uniforms }, i) =>
+      sampleWithCutOffs(lists[i], options, uniforms[0], complete),
+    );
+    const open = queries.filter((_, i) => !found[i]);
+    const later = (await this.sampleFromBest(open, 8 * k)).reverse();
+    return found.map((token) => (token ? [token] : later.pop()!));
   }
 
-  private async draw(asks: Draw[], { views, of }: Views, scores: Scores): Promise<Choice[][]> {
-    if (asks.length === 0) return [];
-    const uniforms = new Float32Array(2 * asks.length);
-    asks.forEach((ask, i) => {
-      uniforms[2 * i] = ask.uniforms[0];
-      uniforms[2 * i + 1] = ask.uniforms[1];
-    });
-    if (this.skips) {
-      views = asks.map((_, i) => {
-        const { tile, within } = scores.drawTile(of[i], uniforms[2 * i]);
+  private async sample(queries: SampleQuery[]): Promise<Answers> {
+    if (queries.length === 0) return [];
+    let { distributions, indices } = distributionsOf(queries, this.rows);
+    const uniforms = new Float32Array(2 * queries.length);
+    for (let i = 0; i < uniforms.length; i++) uniforms[i] = queries[i >> 1].uniforms[i & 1];
+    if (this.maySkipTiles(distributions)) {
+      distributions = queries.map((_, i) => {
+        const { tile, within } = this.logits.sampleTile(indices[i], uniforms[2 * i]);
         uniforms[2 * i] = within;
-        return { ...views[of[i]], tiles: [tile] };
+        return { ...distributions[indices[i]], tiles: [tile] };
       });
-      of = of.map((_, i) => i);
+      indices = indices.map((_, i) => i);
     }
-    const choice = await this.run(buildDrawing, this.optionsFor(views, true), views, scores, of, 1, {
-      inputs: { uniforms: tensor(uniforms, [asks.length, 2]) },
-    });
-    return asks.map((_, i) => [choice(of[i], i)]);
+    const inputs = { uniforms: tensor(uniforms, [queries.length, 2]) };
+    const tokenAt = await this.run(buildDrawing, true, distributions, indices, 1, { inputs });
+    return queries.map((_, i) => [tokenAt(indices[i], i)]);
   }
 
-  private optionsFor([{ tiles }]: View[], tempered: boolean): ChoiceOptions {
-    const { network } = this;
-    return {
-      tileSize: network.tiles.size,
-      tilesInView: tiles?.length ?? network.tiles.count,
-      blockSize: blockSizeOf(network.config.vocabSize),
-      penalised: isPenalised(this.penalties),
-      tempered,
-    };
-  }
-
-  /** Chooses `k` tokens from each view named in `from`, and gives the means to read the `i`th of them all. */
+  /** Chooses `k` tokens from each distribution named in `from`, and gives the means to read the `i`th of them all. */
   private async run(
-    build: (options: ChoiceOptions) => Graph,
-    options: ChoiceOptions,
-    views: View[],
-    scores: Scores,
+    build: typeof buildRanking,
+    tempered: boolean,
+    distributions: Distribution[],
     from: Int32Array,
     k: number,
     more: Partial<Record<'inputs' | 'outputs', Record<string, Tensor>>>,
   ) {
-    const { tileSize, tilesInView } = options;
+    const { network, logits } = this;
+    const tileSize = network.tiles.size;
+    const tileCount = distributions[0].tiles?.length ?? network.tiles.count;
+    const penalised = distributions.some(isEdited);
+    const options = { tileSize, tileCount, blockSize: blockSizeOf(network.spec.vocabSize), penalised, tempered };
+    const lines = new Int32Array(distributions.length * tileCount);
+    distributions.forEach(({ row, tiles }, n) => {
+      for (let i = 0; i < tileCount; i++) lines[n * tileCount + i] = logits.line(row, tiles ? tiles[i] : i);
+    });
+    const inputs: Record<string, Tensor> = { logits: logits.tensor, line: tensor(lines), distribution: column(from) };
+    if (tempered) inputs.inverseTemperature = column(new Float32Array(distributions.map((one) => 1 / one.temperature)));
+    if (penalised) Object.assign(inputs, editInputs(distributions, logits, network.spec.endToken));
     const dims = [from.length, k];
-    const [tokens, logits] = [new Int32Array(from.length * k), new Float32Array(from.length * k)];
-    const session = await this.network.helper(`${build.name} ${JSON.stringify(options)}`, () => build(options));
-    await session.run(
-      { ...viewInputs(views, scores, this.penalties, options), view: column(from), ...more.inputs },
-      { tokens: tensor(tokens, dims), chosenLogits: tensor(logits, dims), ...more.outputs },
-      this.network.isBrief((views.length * tilesInView * tileSize) / 700),
-    );
-    return (view: number, i: number, score?: number): Choice => {
-      const { row, tiles } = views[view];
+    const [tokens, chosenLogits] = [new Int32Array(from.length * k), new Float32Array(from.length * k)];
+    const outputs = { tokens: tensor(tokens, dims), chosenLogits: tensor(chosenLogits, dims), ...more.outputs };
+    const session = await network.helper(`${build.name} ${JSON.stringify(options)}`, () => build(options));
+    const microseconds = (lines.length * tileSize) / tuning.scoresPerMicrosecond;
+    await session.run({ ...inputs, ...more.inputs }, outputs, network.isBrief(microseconds));
+    return (n: number, i: number, score?: number): ScoredToken => {
+      const { row, tiles } = distributions[n];
       const token = tiles ? tiles[Math.floor(tokens[i] / tileSize)] * tileSize + (tokens[i] % tileSize) : tokens[i];
-      const logProb = logits[i] - scores.normaliser(row);
+      const logProb = chosenLogits[i] - logits.logSumExp(row);
       return { token, logProb, score: score ?? logProb };
     };
   }

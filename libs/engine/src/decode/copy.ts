@@ -1,8 +1,8 @@
 import { dataTypes, type Session, tensor, type Tensor } from '#onnx';
-import type { Cache } from './cache.js';
+import type { KvCache } from './cache.js';
 import type { Move } from './slots.js';
 
-export function copyOnHost(source: Cache, target: Cache, moves: Move[]): void {
+export function copyOnHost(source: KvCache, target: KvCache, moves: Move[]): void {
   const { type, heads, dKv } = source.shape;
   const lineBytes = dKv * dataTypes[type].bytes;
   const headBytes = source.positions * lineBytes;
@@ -22,7 +22,7 @@ export function copyOnHost(source: Cache, target: Cache, moves: Move[]): void {
 }
 
 /** For memory that JavaScript cannot reach. Three numbers a move go to the device, however long the move is. */
-export function copyInGraph(session: Session, source: Cache, target: Cache, moves: Move[]): Promise<void> {
+export function copyInGraph(session: Session, source: KvCache, target: KvCache, moves: Move[]): Promise<void> {
   const { type, heads, dKv } = source.shape;
   const slotLines = heads * source.positions;
   const ends = new Int32Array(moves.length);
@@ -39,11 +39,7 @@ export function copyInGraph(session: Session, source: Cache, target: Cache, move
     headOffsets: tensor(Int32Array.from({ length: heads }, (_, head) => head * source.positions)),
   };
   const outputs: Record<string, Tensor> = {};
-  const lines = (cache: Cache, i: number): Tensor => ({
-    type,
-    dims: [cache.slots * slotLines, dKv],
-    data: cache.blocks[i],
-  });
+  const lines = ({ slots, blocks }: KvCache, i: number) => ({ type, dims: [slots * slotLines, dKv], data: blocks[i] });
   for (const i of source.blocks.keys()) {
     inputs[`source.${i}`] = lines(source, i);
     inputs[`target.${i}`] = outputs[`copied.${i}`] = lines(target, i);

@@ -1,20 +1,10 @@
 import { buildShortening } from '#network';
 import type { Prefix } from '#search';
 import { Block, tensor, type Tensor } from '#onnx';
-import { Cache } from './cache.js';
+import type { BatchShape } from '../schedule/plan.js';
+import { KvCache } from './cache.js';
 import type { Network } from './network.js';
 import { Slots } from './slots.js';
-
-/** The sizes that a batch keeps from start to end. */
-export interface Layout {
-  rows: number;
-  sources: number;
-  /** What every source is padded to at first. */
-  sourceTokens: number;
-  newTokens: number;
-  /** The least width of the cross-attention grid. */
-  minWidth: number;
-}
 
 export interface Step {
   /** [rows, dModel]. */
@@ -26,39 +16,42 @@ export interface Step {
 // Far enough below any score to vanish in the softmax, and within float16's range.
 const masked = -30_000;
 
+const renamed = (tensors: Record<string, Tensor>, name: string) =>
+  Object.fromEntries(Object.values(tensors).map((value, i) => [`${name}.${i}`, value]));
+
 /** Runs the network for a changing set of sources, and owns their caches. It knows nothing of searches. */
 export class Decoder {
-  readonly past: Cache;
-  private cross: Cache;
+  readonly past: KvCache;
+  private cross: KvCache;
   /** Takes `cross` when that is shortened, and on a GPU the encoder's output on its way there. */
-  private spare: Cache;
+  private spare: KvCache;
   private readonly decoded: Block;
   private readonly logits: Block;
   private slots = new Slots();
-  private layout!: Layout;
+  private batch!: BatchShape;
   /** The number of tokens of the source in each slot of `cross`. */
   private lengths: number[] = [];
 
-  constructor(private readonly network: Network) {
-    const { place, pastType, crossType, config } = network;
-    const shape = { layers: config.decoderLayers, heads: config.heads, dKv: config.dKv };
+  constructor(readonly network: Network) {
+    const { allocator, pastType, crossType, spec } = network;
+    const shape = { layers: spec.decoderLayers, heads: spec.heads, dKv: spec.dKv };
     [this.past, this.cross, this.spare] = [pastType, crossType, crossType].map(
-      (type) => new Cache(place, { ...shape, type }),
+      (type) => new KvCache(allocator, { ...shape, type }),
     );
-    [this.decoded, this.logits] = [new Block(place), new Block(place)];
+    [this.decoded, this.logits] = [new Block(allocator), new Block(allocator)];
   }
 
   /** Starts afresh, with no sources. */
-  reset(layout: Layout): void {
-    this.layout = layout;
+  reset(batch: BatchShape): void {
+    this.batch = batch;
     this.slots = new Slots();
     this.lengths = [];
     // Fused attention wants each row of its bias aligned.
-    this.past.resize(layout.rows, Math.ceil(layout.newTokens / 8) * 8);
-    this.cross.resize(layout.sources, layout.sourceTokens);
-    const { config, tiles } = this.network;
-    this.decoded.reserve(4 * layout.rows * config.dModel);
-    this.logits.reserve(4 * Math.min(layout.rows, tiles.rows) * tiles.count * tiles.size);
+    this.past.resize(batch.rows, Math.ceil(batch.newTokens / 8) * 8);
+    this.cross.resize(batch.sources, batch.sourceTokens);
+    const { spec, tiles } = this.network;
+    this.decoded.reserve(4 * batch.rows * spec.dModel);
+    this.logits.reserve(4 * Math.min(batch.rows, tiles.rows) * tiles.count * tiles.size);
   }
 
   /** What every source is padded to. */
@@ -71,13 +64,9 @@ export class Decoder {
     const { cross, spare, network, lengths } = this;
     const session = await network.helper('shorten', () => buildShortening(cross.blocks.length, network.crossType));
     spare.resize(cross.slots, sourceTokens);
-    const outputs = Object.values(spare.tensors('cross', lengths.length)).map(
-      (cache, i) => [`shortened.${i}`, cache] as const,
-    );
-    await session.run(
-      { ...cross.tensors('cross', lengths.length), keys: tensor(BigInt64Array.of(BigInt(sourceTokens))) },
-      Object.fromEntries(outputs),
-    );
+    const keys = tensor(BigInt64Array.of(BigInt(sourceTokens)));
+    const outputs = renamed(spare.tensors('cross', lengths.length), 'shortened');
+    await session.run({ ...cross.tensors('cross', lengths.length), keys }, outputs);
     [this.cross, this.spare] = [spare, cross];
   }
 
@@ -87,23 +76,16 @@ export class Decoder {
     const lengths = sources.map((tokens) => tokens.length);
     let next = 0;
     const rows = lengths.map((length) => Array.from({ length }, () => next++));
-    const steps = Int32Array.from({ length: width }, (_, i) => i);
-    const inputs = {
-      tokens: tensor(Int32Array.from(sources.flat())),
-      steps: tensor(steps),
-      ...this.grid(rows, width, lengths),
-    };
+    const steps = tensor(Int32Array.from({ length: width }, (_, i) => i));
+    const inputs = { tokens: tensor(Int32Array.from(sources.flat())), steps, ...this.grid(rows, width, lengths) };
     const { network, cross, spare } = this;
     const first = this.lengths.length;
-    if (network.device.residence) {
+    if (network.device.deviceMemory) {
       // A tensor cannot start in the middle of a WebGPU buffer.
       spare.resize(sources.length, width);
       await network.encoder.run(inputs, spare.tensors('cross', sources.length));
-      await network.copy(
-        spare,
-        cross,
-        sources.map((_, from) => ({ from, to: first + from, start: 0, end: width })),
-      );
+      const moves = sources.map((_, from) => ({ from, to: first + from, start: 0, end: width }));
+      await network.copy(spare, cross, moves);
     } else {
       await network.encoder.run(inputs, cross.tensors('cross', sources.length, first));
     }
@@ -126,21 +108,18 @@ export class Decoder {
     await network.copy(this.past, this.past, moves);
     if (network.pastType === 'int8') this.past.tighten(rows);
     const lines = groups.map((group) => group.map((prefix) => prefix.row));
-    const width = lines.reduce((most, line) => Math.max(most, line.length), this.layout.minWidth);
+    const width = lines.reduce((most, line) => Math.max(most, line.length), this.batch.minWidth);
     const past = this.past.tensors('past', rows.length);
-    const decoded: Tensor = { type: 'float32', dims: [rows.length, network.config.dModel], data: this.decoded };
-    const outputs: Record<string, Tensor> = { decoded };
-    Object.values(past).forEach((cache, i) => (outputs[`present.${i}`] = cache));
-    await network.decoder.run(
-      {
-        ...rowInputs(rows),
-        ...this.grid(lines, width, this.lengths),
-        ...past,
-        ...network.scales,
-        ...this.cross.tensors('cross', groups.length),
-      },
-      outputs,
-    );
+    const decoded: Tensor = { type: 'float32', dims: [rows.length, network.spec.dModel], data: this.decoded };
+    const cross = this.cross.tensors('cross', groups.length);
+    const inputs = {
+      ...rowInputs(rows),
+      ...this.grid(lines, width, this.lengths),
+      ...past,
+      ...network.scales,
+      ...cross,
+    };
+    await network.decoder.run(inputs, { decoded, ...renamed(past, 'present') });
     return { decoded, logits: this.logits };
   }
 
@@ -172,19 +151,19 @@ export class Decoder {
 }
 
 function rowInputs(rows: Prefix[]): Record<string, Tensor> {
-  const [tokens, positions, cohortOf] = [0, 1, 2].map(() => new Int32Array(rows.length));
-  const cohorts: number[] = [];
+  const [tokens, positions, positionOf] = [0, 1, 2].map(() => new Int32Array(rows.length));
+  const distinct: number[] = [];
   rows.forEach(({ token, length }, row) => {
-    const known = cohorts.indexOf(length);
+    const known = distinct.indexOf(length);
     tokens[row] = token;
     positions[row] = length;
-    cohortOf[row] = known < 0 ? cohorts.push(length) - 1 : known;
+    positionOf[row] = known < 0 ? distinct.push(length) - 1 : known;
   });
   return {
     tokens: tensor(tokens),
     positions: tensor(positions),
-    cohortOf: tensor(cohortOf),
-    cohorts: tensor(Int32Array.from(cohorts), [cohorts.length, 1, 1]),
-    length: tensor(Int32Array.of(Math.max(...cohorts) + 1), []),
+    positionOf: tensor(positionOf),
+    distinctPositions: tensor(Int32Array.from(distinct), [distinct.length, 1, 1]),
+    length: tensor(Int32Array.of(Math.max(...distinct) + 1), []),
   };
 }

@@ -1,21 +1,26 @@
-import { type Ask, type Choice, Prefix } from '#search';
-import { Chooser } from './choose.js';
+import { type TokenQuery, type ScoredToken, Prefix } from '#search';
+import { answerQueries } from './choose.js';
 import { Decoder } from './decoder.js';
 import type { Network } from './network.js';
 
 /** Feeds the decoder a given target and gives the `k` likeliest tokens before each of its tokens. */
-export async function rankAlong(network: Network, source: number[], target: number[], k: number): Promise<Choice[][]> {
-  const { startToken, endToken } = network.config;
+export async function rankAlong(
+  network: Network,
+  source: number[],
+  target: number[],
+  k: number,
+): Promise<ScoredToken[][]> {
+  const { startToken } = network.spec;
   const decoder = new Decoder(network);
-  const chooser = new Chooser(network, { repetitionPenalty: 1, minNewTokens: 0, endToken });
+  const rules = { processors: [], banned: new Set<number>() };
   try {
     decoder.reset({ rows: 1, sources: 1, sourceTokens: source.length, newTokens: target.length, minWidth: 1 });
     await decoder.add([source]);
-    const ranks: Choice[][] = [];
+    const ranks: ScoredToken[][] = [];
     let prefix = new Prefix(startToken);
     for (const token of target) {
-      const ask: Ask = { type: 'best', prefix, k, penalise: 'logits' };
-      ranks.push(...(await chooser.answer([ask], await decoder.step([[prefix]]))));
+      const query: TokenQuery = { type: 'best', prefix, rules, k, penalise: 'logits' };
+      ranks.push(...(await answerQueries(network, [query], await decoder.step([[prefix]]))));
       prefix = prefix.extend(token, 0);
     }
     return ranks;

@@ -23,12 +23,12 @@ export class Slots {
     const rows = Array<Prefix | undefined>(count).fill(undefined);
     const moves: Move[] = [];
     const parentSlot = ({ parent }: Prefix) => parent?.row ?? count;
-    const homeless: Prefix[] = [];
+    const displaced: Prefix[] = [];
     for (const group of groups) {
       for (const prefix of group) {
         const slot = parentSlot(prefix);
         if (slot < count && !rows[slot]) rows[slot] = prefix;
-        else homeless.push(prefix);
+        else displaced.push(prefix);
       }
     }
     const place = (prefix: Prefix, slot: number, shared: number) => {
@@ -37,13 +37,13 @@ export class Slots {
     };
     // No move reads a slot that another writes: a parent's slot is either kept by a child or beyond this step's rows.
     const freed = this.freedByRoot(rows);
-    const strangers = homeless.filter((prefix) => {
+    const unplaced = displaced.filter((prefix) => {
       const nearest = prefix.parent && takeNearest(freed.get(prefix.root), prefix.parent, this.held);
       if (nearest) place(prefix, nearest.slot, nearest.shared);
       return !nearest;
     });
     let slot = 0;
-    for (const prefix of strangers) {
+    for (const prefix of unplaced) {
       while (rows[slot]) slot++;
       place(prefix, slot, 0);
     }

@@ -19,6 +19,7 @@ export interface ResolvedDevice {
   description: string;
 }
 
+type Asked = DeviceKind | 'auto';
 const resolved = new Map<string, Promise<ResolvedDevice>>();
 
 /** WebGPU spends so long on each step that the CPU is quicker with a model smaller than this. */
@@ -29,11 +30,7 @@ const leastWebGpuParameters = 250e6;
  * on a discrete GPU and the CPU that suits the model, has the precision and passes its self-test. A device that was
  * named is used or refused, never replaced.
  */
-export function resolveDevice(
-  asked: DeviceKind | 'auto',
-  precision?: Precision,
-  parameters = 0,
-): Promise<ResolvedDevice> {
+export function resolveDevice(asked: Asked, precision?: Precision, parameters = 0): Promise<ResolvedDevice> {
   const worthWebGpu = (parameters >= leastWebGpuParameters || precision === 'float16') && mayHaveGpu();
   const kinds = asked === 'auto' ? deviceKinds.filter((kind) => kind !== 'webgpu' || worthWebGpu) : [asked];
   const key = [asked, precision, kinds].join();
@@ -41,7 +38,7 @@ export function resolveDevice(
   return resolved.get(key)!;
 }
 
-async function resolve(asked: DeviceKind | 'auto', kinds: DeviceKind[], wanted?: Precision): Promise<ResolvedDevice> {
+async function resolve(asked: Asked, kinds: DeviceKind[], wanted?: Precision): Promise<ResolvedDevice> {
   const refusals: string[] = [];
   for (const kind of kinds) {
     try {

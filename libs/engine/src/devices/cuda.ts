@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '#errors';
-import { call, make, memoryInfo, openLibrary, type Pointer, runtimeFolders } from '#onnx';
+import { memoryInfo, openLibrary, type Pointer, runtimeFolders } from '#onnx';
 import type { Device } from './device.js';
 
 const computeCapabilityMajor = 75;
@@ -68,25 +68,10 @@ function cudaDevice({ run, read }: ReturnType<typeof openDriver>, index: number)
       enter();
       return Number(read('cuMemGetInfo_v2(_Out_ size_t*, _Out_ size_t*)', [0]));
     },
-    addProvider(options) {
-      // TF32 would make float32 less exact than it says.
-      const settings = { device_id: String(index), use_tf32: '0' };
-      const provider = make('CreateCUDAProviderOptions');
-      try {
-        call(
-          'UpdateCUDAProviderOptions',
-          provider,
-          Object.keys(settings),
-          Object.values(settings),
-          Object.keys(settings).length,
-        );
-        call('SessionOptionsAppendExecutionProvider_CUDA_V2', options, provider);
-      } finally {
-        call('ReleaseCUDAProviderOptions', provider);
-      }
-    },
+    // TF32 would make float32 less exact than it says.
+    provider: { name: 'CUDA', options: { device_id: String(index), use_tf32: '0' } },
     // Caches come straight from the driver, because ONNX Runtime's arena never gives memory back.
-    residence: () => ({
+    deviceMemory: () => ({
       info: memoryInfo('Cuda', index),
       allocate(bytes) {
         enter();

@@ -1,6 +1,6 @@
 import type { Precision } from '#checkpoint';
 import type { AttentionKernel } from '#network';
-import type { Place, Pointer } from '#onnx';
+import type { Allocator, Provider, Session } from '#onnx';
 
 export const deviceKinds = ['cuda', 'webgpu', 'cpu'] as const;
 export type DeviceKind = (typeof deviceKinds)[number];
@@ -16,11 +16,10 @@ export interface Device {
   slow?: string;
   /** What a model, its caches and its runs may take in all. */
   memoryBytes(): number;
-  /** Adds the device's provider to an `OrtSessionOptions`. */
-  addProvider?: (options: Pointer) => void;
+  provider?: Provider;
   /**
    * Memory that JavaScript cannot reach, where caches stay; without it they are the host's. For the standard
    * attention it must come zeroed, since that may multiply unused positions by 0.
    */
-  residence?: (session: Pointer) => Place;
+  deviceMemory?: (session: Session) => Allocator;
 }

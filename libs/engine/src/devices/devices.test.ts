@@ -37,7 +37,7 @@ const resident = (changes = {}) => ({
   ...cpu,
   kind: 'cuda',
   attention: 'standard',
-  residence: () => ({ ...host(), allocate: zeroed, ...changes }),
+  deviceMemory: () => ({ ...host(), allocate: zeroed, ...changes }),
 });
 
 afterEach(() => vi.restoreAllMocks());
@@ -117,7 +117,7 @@ test('a device that was asked for and is missing is an error, not a run on the C
 test('the self-test passes a sound device and fails one that computes wrongly', async () => {
   expect(await selfTest(resident(), 'float32')).toBeLessThan(1e-5);
   vi.spyOn(Network.prototype, 'copy').mockImplementation(async (source, target, moves) => {
-    if (target.blocks[0].place === host()) copyOnHost(source, target, moves);
+    if (target.blocks[0].allocator === host()) copyOnHost(source, target, moves);
   });
   await expect(selfTest(resident(), 'float32')).rejects.toThrow("from the CPU's");
 });

@@ -1,22 +1,25 @@
-import { type Precision, seededCheckpoint, type T5Config } from '#checkpoint';
+import { architectureOf, type Precision, seededCheckpoint } from '#checkpoint';
 import { convertCheckpoint } from '#network';
 import { openNetwork } from '../decode/open-network.js';
 import { rankAlong } from '../decode/probe.js';
 import { cpu } from './cpu.js';
 import type { Device } from './device.js';
 
-// oxfmt-ignore
-const config: T5Config = {
-  vocabSize: 64, dModel: 64, dKv: 64, dFf: 128, heads: 2, encoderLayers: 1, decoderLayers: 2, buckets: 32, maxDistance: 128,
-  epsilon: 1e-6, activation: 'gelu-tanh', gated: true, biasInEveryLayer: false, scaleOutput: true, startToken: 0, endToken: 1,
-};
+const sizes = { vocab_size: 64, d_model: 64, d_ff: 128, num_heads: 2, num_layers: 1, num_decoder_layers: 2 };
+const architecture = architectureOf({ model_type: 't5', feed_forward_proj: 'gated-gelu', ...sizes }, 'self-test');
+const { spec } = architecture;
 const tolerances: Record<Precision, number> = { float32: 1e-3, float16: 0.05, bfloat16: 0.2, int8: 0.2 };
 
 async function logProbsOn(device: Device, precision: Precision): Promise<number[]> {
-  const model = await convertCheckpoint('self-test', config, () => seededCheckpoint(config, 'self-test'), precision);
+  const model = await convertCheckpoint(
+    'self-test',
+    spec,
+    () => seededCheckpoint(architecture, 'self-test'),
+    precision,
+  );
   const network = await openNetwork(model, device, 1);
   try {
-    const ranks = await rankAlong(network, [9, 33, 4, 60, 17, 5, 1], [12, 7, 41, 3], config.vocabSize);
+    const ranks = await rankAlong(network, [9, 33, 4, 60, 17, 5, 1], [12, 7, 41, 3], spec.vocabSize);
     return ranks.flatMap((choices) => choices.toSorted((a, b) => a.token - b.token).map(({ logProb }) => logProb));
   } finally {
     await network.close();

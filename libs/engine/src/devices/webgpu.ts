@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { call, make, memoryInfo, openLibrary, placeOf, type Pointer } from '#onnx';
+import { openLibrary, type Pointer } from '#onnx';
 import { cpu } from './cpu.js';
 import type { Device } from './device.js';
 
@@ -39,21 +39,8 @@ export function webGpuDevices(): Device[] {
       precisions: ['float32', 'float16'],
       slow: slow[adapter.type],
       memoryBytes: () => (adapter.type === 'discrete' ? adapter.memoryBytes : cpu.memoryBytes() / 2),
-      addProvider(options) {
-        const settings = { powerPreference: 'high-performance', enableInt64: '1' };
-        call(
-          'SessionOptionsAppendExecutionProvider',
-          options,
-          'WebGPU',
-          Object.keys(settings),
-          Object.values(settings),
-          Object.keys(settings).length,
-        );
-      },
-      residence(session) {
-        const info = memoryInfo('WebGPU_Buf');
-        return placeOf(info, make('CreateAllocator', session, info));
-      },
+      provider: { name: 'WebGPU', options: { powerPreference: 'high-performance', enableInt64: '1' } },
+      deviceMemory: (session) => session.allocator('WebGPU_Buf'),
     },
   ];
 }
@@ -72,11 +59,8 @@ function vulkanAdapters(): Adapter[] {
   if (vulkan.func('int vkCreateInstance(void*, void*, _Out_ void**)')(request, null, instance) !== 0) return [];
   const handles = new BigUint64Array(16);
   const count = Uint32Array.of(handles.length);
-  const status = vulkan.func('int vkEnumeratePhysicalDevices(void*, void*, void*)')(
-    instance[0],
-    count,
-    handles,
-  ) as number;
+  const enumerate = vulkan.func('int vkEnumeratePhysicalDevices(void*, void*, void*)');
+  const status = enumerate(instance[0], count, handles) as number;
   const adapters = [...handles.subarray(0, status < 0 ? 0 : count[0])].map((handle): Adapter => {
     const read = (name: string) => {
       const struct = Buffer.alloc(1024);

@@ -4,30 +4,30 @@ import { join } from 'node:path';
 import { InputError } from '#errors';
 import { type Checkpoint, fetchModel, openCheckpoint, type PinnedModel, type Precision } from '#checkpoint';
 import { cacheFolder, makeWhole } from '#store';
-import { readConfig, type T5Config } from '#checkpoint';
+import { type ModelSpec, readConfig } from '#checkpoint';
 import { buildDecoder } from '../graph/decoder.js';
 import { buildEncoder } from '../graph/encoder.js';
 import { buildOutput, type Tiles, tilesOf } from '../graph/output.js';
-import { T5 } from '../graph/t5.js';
+import { Transformer } from '../graph/transformer.js';
 import { encodeGraph, Graph } from '#onnx';
 import { FloatWeights } from './float-weights.js';
 import { Int8Weights } from './int8-weights.js';
 import { WeightFile, weightFileName } from './weight-file.js';
 
 /** Part of the name of a converted model's folder: raise it whenever a graph or the weight file changes. */
-const graphVersion = 4;
+const graphVersion = 5;
 
 const builders = {
   encoder: buildEncoder,
   output: buildOutput,
-  'decoder-grouped': (t5: T5) => buildDecoder(t5, 'grouped'),
-  'decoder-quantised': (t5: T5) => buildDecoder(t5, 'quantised'),
-  'decoder-standard': (t5: T5) => buildDecoder(t5, 'standard'),
+  'decoder-grouped': (model: Transformer) => buildDecoder(model, 'grouped'),
+  'decoder-quantised': (model: Transformer) => buildDecoder(model, 'quantised'),
+  'decoder-standard': (model: Transformer) => buildDecoder(model, 'standard'),
 };
 
 /** The files of a model in one precision. */
 export interface ConvertedModel {
-  config: T5Config;
+  spec: ModelSpec;
   precision: Precision;
   tiles: Tiles;
   graph(name: keyof typeof builders): string;
@@ -42,17 +42,17 @@ export async function convertModel(
   const { folder, adapterFolder } = await fetchModel(model);
   const name = [model, model.adapter].flatMap((part) => part?.digest.slice(0, 32) ?? []).join('-');
   const open = () => openCheckpoint(folder, adapterFolder);
-  return { ...(await convertCheckpoint(name, readConfig(folder).config, open, precision)), folder };
+  return { ...(await convertCheckpoint(name, readConfig(folder).spec, open, precision)), folder };
 }
 
 /** `name` must change whenever the weights do. Of two processes that convert at once, the first to finish is kept. */
 export async function convertCheckpoint(
   name: string,
-  config: T5Config,
+  spec: ModelSpec,
   open: () => Checkpoint,
   precision: Precision,
 ): Promise<ConvertedModel> {
-  if (config.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${config.dKv}, and Karum needs a multiple of 8.`);
+  if (spec.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${spec.dKv}, and Karum needs a multiple of 8.`);
   const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${graphVersion}`);
   if (!existsSync(target)) {
     const checkpoint = open();
@@ -65,9 +65,9 @@ export async function convertCheckpoint(
     }
   }
   return {
-    config,
+    spec,
     precision,
-    tiles: tilesOf(config.vocabSize, precision),
+    tiles: tilesOf(spec.vocabSize, precision),
     graph: (graph) => join(target, `${graph}.onnx`),
     weights: join(target, weightFileName),
   };
@@ -83,7 +83,7 @@ async function writeGraphs(checkpoint: Checkpoint, precision: Precision, folder:
         precision === 'int8'
           ? new Int8Weights(graph, checkpoint, file)
           : new FloatWeights(precision, graph, checkpoint, file);
-      build(new T5(graph, checkpoint.config, weights), tilesOf(checkpoint.config.vocabSize, precision));
+      build(new Transformer(graph, checkpoint, weights), tilesOf(checkpoint.spec.vocabSize, precision));
       await writeFile(join(folder, `${name}.onnx`), encodeGraph(graph), { flush: true });
     }
   } finally {

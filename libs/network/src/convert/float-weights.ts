@@ -1,4 +1,4 @@
-import type { Project, Wild } from '../graph/t5.js';
+import type { Project, Outliers } from '../graph/transformer.js';
 import type { DataType, Value } from '#onnx';
 import { narrow } from './narrow.js';
 import { StoredWeights } from './stored-weights.js';
@@ -12,10 +12,10 @@ export class FloatWeights extends StoredWeights {
     super(...rest);
   }
 
-  dense(x: Value, from: DataType, wild?: Wild): Project {
+  dense(x: Value, from: DataType, outliers?: Outliers): Project {
     const { graph } = this;
-    const type = wild === 'output' ? 'float32' : this.attentionType;
-    if (wild === 'hidden' && type === 'float16') {
+    const type = outliers === 'output' ? 'float32' : this.attentionType;
+    if (outliers === 'hidden' && type === 'float16') {
       // These values and their products pass float16's largest number, so each row is scaled to 1 and back.
       const largest = graph.op('Add', [this.largestOfRows(x), graph.literal('float32', 1e-30)]);
       const project = this.dense(graph.op('Div', [x, largest]), from);

@@ -1,4 +1,4 @@
-import type { Matrix, Project, Wild } from '../graph/t5.js';
+import type { Matrix, Project, Outliers } from '../graph/transformer.js';
 import type { DataType, Value } from '#onnx';
 import { hadamard, rotate } from './hadamard.js';
 import { quantise } from './quantise.js';
@@ -12,17 +12,17 @@ const leastRotatedWidth = 256;
  * 8-bit weights with a scale for each output, and 8-bit activations with a scale for each row. A row's scale comes
  * from that row alone and integer sums are exact, so its result does not depend on its neighbours.
  *
- * One huge value would leave the rest of its row few levels. Where T5 has such outliers, both sides of the product
+ * One huge value would leave the rest of its row few levels. Where such outliers are common, both sides of the product
  * are first turned by the same orthogonal matrix, which spreads an outlier over its block and keeps the result.
  */
 export class Int8Weights extends StoredWeights {
   readonly attentionType = 'float32';
   private zeroPoints?: Value;
 
-  dense(input: Value, _type: DataType, wild?: Wild): Project {
-    const { graph, config } = this;
-    const width = wild === 'hidden' ? config.dFf : config.dModel;
-    const block = wild && config.dModel >= leastRotatedWidth ? Math.min(rotationBlock, width & -width) : 1;
+  dense(input: Value, _type: DataType, outliers?: Outliers): Project {
+    const { graph, spec } = this;
+    const width = outliers === 'hidden' ? spec.dFf : spec.dModel;
+    const block = outliers && spec.dModel >= leastRotatedWidth ? Math.min(rotationBlock, width & -width) : 1;
     const x = block > 1 ? this.rotate(input, block, width) : input;
     // A row of zeros gets a scale of 0, which cancels whatever its bytes are.
     const rowScales = graph.op('Mul', [this.largestOfRows(x), graph.literal('float32', 1 / 127)]);

@@ -1,6 +1,6 @@
-import { type Checkpoint, embedding, outputLayer, type T5Config } from '#checkpoint';
+import { type Checkpoint, embedding, outputLayer, type ModelSpec, type Stack } from '#checkpoint';
 import { bucketOf } from '../graph/buckets.js';
-import type { Matrix, Project, Stack, Weights, Wild } from '../graph/t5.js';
+import type { Matrix, Project, Weights, Outliers } from '../graph/transformer.js';
 import type { DataType, Graph, Value } from '#onnx';
 import type { WeightFile } from './weight-file.js';
 
@@ -10,33 +10,31 @@ const valuesAtOnce = 1 << 20;
 export abstract class StoredWeights implements Weights {
   abstract readonly attentionType: DataType;
   readonly outputLayer: string;
-  protected readonly config: T5Config;
+  protected readonly spec: ModelSpec;
 
   constructor(
     protected readonly graph: Graph,
     private readonly checkpoint: Checkpoint,
     private readonly file: WeightFile,
   ) {
-    this.config = checkpoint.config;
+    this.spec = checkpoint.spec;
     this.outputLayer = checkpoint.has(outputLayer) ? outputLayer : embedding;
   }
 
-  abstract dense(x: Value, type: DataType, wild?: Wild): Project;
+  abstract dense(x: Value, type: DataType, outliers?: Outliers): Project;
 
-  plain(name: string): Value {
-    return this.store(name, 'float32', this.checkpoint.shape(name), () => this.rowsOf([name], (rows) => rows));
+  tensor(name: string): Value {
+    return this.store(name, 'float32', this.checkpoint.shape(name), () => this.rowsOf([{ name }], (rows) => rows));
   }
 
-  bias(name: string, stack: Stack): Value {
-    const { config } = this;
-    const offsets = (stack === 'encoder' ? 2 : 1) * config.maxDistance + 1;
-    return this.store(name, 'float32', [config.heads, offsets], () => {
+  relativeBias(name: string, stack: Stack): Value {
+    const { heads, positions } = this.spec;
+    const offsets = (stack === 'encoder' ? 2 : 1) * positions.maxDistance + 1;
+    return this.store(name, 'float32', [heads, offsets], () => {
       const byBucket = this.checkpoint.read(name);
       const at = (head: number, i: number) =>
-        byBucket[bucketOf(i - config.maxDistance, stack, config) * config.heads + head];
-      return Array.from({ length: config.heads }, (_, head) =>
-        Float32Array.from({ length: offsets }, (_, i) => at(head, i)),
-      );
+        byBucket[bucketOf(i - positions.maxDistance, stack, positions) * heads + head];
+      return Array.from({ length: heads }, (_, head) => Float32Array.from({ length: offsets }, (_, i) => at(head, i)));
     });
   }
 
@@ -46,8 +44,7 @@ export abstract class StoredWeights implements Weights {
 
   /** The largest magnitude in each row, as [rows, 1]. */
   protected largestOfRows(x: Value): Value {
-    const { graph } = this;
-    return graph.reduce('Max', graph.op('Abs', [x]));
+    return this.graph.reduce('Max', this.graph.op('Abs', [x]));
   }
 
   /** A name for some matrices laid one below the other, and their [outputs, inputs]. */
@@ -68,9 +65,9 @@ export abstract class StoredWeights implements Weights {
     }
   }
 
-  private partOf(matrix: Matrix) {
-    const part = typeof matrix === 'string' ? { name: matrix } : matrix;
-    const [rows, width = 1] = this.checkpoint.shape(part.name);
-    return { from: 0, to: rows, width, ...part };
+  private partOf({ name, rows }: Matrix) {
+    const [height, width = 1] = this.checkpoint.shape(name);
+    const [from, to] = rows ?? [0, height];
+    return { name, from, to, width };
   }
 }

@@ -9,12 +9,7 @@ import { type DataType, Graph } from '#onnx';
  */
 export function buildCopy(tensors: number, type: DataType, dKv: number): Graph {
   const graph = new Graph();
-  const range = graph.op('Range', [
-    graph.literal('int32', 0),
-    graph.input('total', 'int32', []),
-    graph.literal('int32', 1),
-  ]);
-  const places = graph.reshape(range, [-1, 1]);
+  const places = graph.reshape(graph.range(graph.input('total', 'int32', [])), [-1, 1]);
   const run = graph.count(graph.op('LessOrEqual', [graph.input('ends', 'int32', ['runs']), places]));
   const offsets = graph.op('Gather', [graph.input('offsets', 'int32', ['runs', 2]), graph.reshape(run, [-1])]);
   const firstHead = graph.op('Add', [offsets, places]);

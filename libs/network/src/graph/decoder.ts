@@ -1,19 +1,23 @@
 import { Grid } from './grid.js';
 import { type AttentionKernel, cachedSelfAttention } from './self-attention.js';
-import type { Attend, T5 } from './t5.js';
+import type { Attend, Transformer } from './transformer.js';
 
 /**
  * One decoder step. Each row brings its last token and its position, and rows need not be at the same position.
  * It gives `decoded` [rows, dModel].
  */
-export function buildDecoder(t5: T5, kernel: AttentionKernel): void {
-  const { graph, config, weights } = t5;
+export function buildDecoder(model: Transformer, kernel: AttentionKernel): void {
+  const { graph, spec, weights } = model;
   const tokens = graph.input('tokens', 'int32', ['rows']);
-  const grid = new Grid(t5);
+  const grid = new Grid(model);
   const cross: Attend = (project, layer) => {
     const input = (i: number, ...dims: (string | number)[]) =>
-      graph.input(`cross.${2 * layer + i}`, weights.attentionType, ['sources', config.heads, ...dims]);
-    return grid.attend(project('q'), input(0, config.dKv, 'keys'), input(1, 'keys', config.dKv));
+      graph.input(`cross.${2 * layer + i}`, weights.attentionType, ['sources', spec.heads, ...dims]);
+    return grid.attend(project('q'), input(0, spec.dKv, 'keys'), input(1, 'keys', spec.dKv));
   };
-  graph.output('decoded', 'float32', t5.stack('decoder', tokens, cachedSelfAttention(t5, kernel), cross));
+  graph.output(
+    'decoded',
+    'float32',
+    model.stack('decoder', tokens, { self: cachedSelfAttention(model, kernel), cross }),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Value } from '#onnx';
-import type { T5 } from './t5.js';
+import type { Transformer } from './transformer.js';
 
 /**
  * Dense layers see one flat list of rows. Attention sees them as a grid with a line for each source, so that a
@@ -14,10 +14,10 @@ export class Grid {
   /** [sources, 1, 1, keys]: 0 for a source's tokens, and far below any score for its padding. */
   private readonly mask: Value;
 
-  constructor(private readonly t5: T5) {
-    const { graph, config, weights } = t5;
-    const heads = graph.literal('int32', config.heads);
-    const eachHead = graph.literal('int32', [...Array(config.heads).keys()]);
+  constructor(private readonly model: Transformer) {
+    const { graph, spec, weights } = model;
+    const heads = graph.literal('int32', spec.heads);
+    const eachHead = graph.literal('int32', [...Array(spec.heads).keys()]);
     const cells = graph.input('cells', 'int32', ['sources', 'width']);
     const places = graph.input('places', 'int32', ['rows', 2]);
     const width = graph.cast(graph.op('Shape', [cells], { start: 1 }), 'int64', 'int32');
@@ -36,20 +36,20 @@ export class Grid {
 
   /** Keys are kept as [sources, heads, dKv, keys], the layout that the product reads fastest. */
   foldKeys(x: Value): Value {
-    return this.t5.graph.op('Transpose', [this.fold(x)], { perm: [0, 1, 3, 2] });
+    return this.model.graph.op('Transpose', [this.fold(x)], { perm: [0, 1, 3, 2] });
   }
 
   /** Attention of flat queries over folded keys and values. T5 does not scale its scores. */
   attend(queries: Value, keys: Value, values: Value, bias?: Value): Value {
-    const { graph, config } = this.t5;
+    const { graph, spec } = this.model;
     const scores = graph.op('MatMul', [this.fold(queries), keys]);
     const masked = graph.op('Add', [bias ? graph.op('Add', [scores, bias]) : scores, this.mask]);
     const context = graph.op('MatMul', [graph.op('Softmax', [masked]), values]);
-    return graph.reshape(this.gatherHeads(context, this.toRows), [-1, config.heads * config.dKv]);
+    return graph.reshape(this.gatherHeads(context, this.toRows), [-1, spec.heads * spec.dKv]);
   }
 
   private gatherHeads(x: Value, indices: Value): Value {
-    const { graph, config } = this.t5;
-    return graph.op('Gather', [graph.reshape(x, [-1, config.dKv]), indices]);
+    const { graph, spec } = this.model;
+    return graph.op('Gather', [graph.reshape(x, [-1, spec.dKv]), indices]);
   }
 }

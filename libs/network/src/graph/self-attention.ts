@@ -1,5 +1,5 @@
 import type { DataType, Value } from '#onnx';
-import type { Attend, T5 } from './t5.js';
+import type { Attend, Transformer } from './transformer.js';
 
 // Decoder self-attention over caches `past.N` [rows, heads, capacity, dKv]. The caller binds `present.N` to the same
 // memory, so a step appends in place and reads each row only as far as its own position.
@@ -17,15 +17,15 @@ interface Kernel {
   /** By default, the type of the keys and values. */
   cacheType?: DataType;
   /** How many keys the bias covers. */
-  span(t5: T5, length: Value, past: Value): Value;
-  attend(t5: T5, layer: Layer, length: Value): Value[];
+  span(model: Transformer, length: Value, past: Value): Value;
+  attend(model: Transformer, layer: Layer, length: Value): Value[];
 }
 
 /** With `quantised`, the caches hold int8, in the steps that the inputs `scales.N` give for each channel. */
 const grouped = (quantised: boolean): Kernel => ({
   cacheType: quantised ? 'int8' : undefined,
   span: (_, length) => length,
-  attend({ graph, config: { heads, dKv } }, { index, project, past, positions, bias }, length) {
+  attend({ graph, spec: { heads, dKv } }, { index, project, past, positions, bias }, length) {
     const none = undefined;
     const packed = graph.reshape(project('q', 'k', 'v'), [0, 1, -1]);
     const inputs = [packed, none, none, ...past, positions, length, none, none, none, bias];
@@ -47,7 +47,7 @@ const attentionKernels = {
   standard: {
     span: ({ graph }, _, past) =>
       graph.cast(graph.reshape(graph.op('Shape', [past], { start: 2, end: 3 }), []), 'int64', 'int32'),
-    attend({ graph, config: { heads, dKv } }, { project, past, positions, bias }) {
+    attend({ graph, spec: { heads, dKv } }, { project, past, positions, bias }) {
       const part = (name: 'q' | 'k' | 'v') => graph.reshape(project(name), [0, heads, 1, dKv]);
       const places = graph.cast(positions, 'int32', 'int64');
       const present = (['k', 'v'] as const).map((name, i) => graph.op('TensorScatter', [past[i], part(name), places]));
@@ -61,36 +61,29 @@ const attentionKernels = {
 export type AttentionKernel = keyof typeof attentionKernels;
 
 /**
- * Rows that started together share a position, so the bias is worked out for each of the few `cohorts` (their
- * positions) and then dealt to the rows by `cohortOf`. `length` is the furthest position plus one.
+ * Rows that started together share a position, so the bias is worked out for each of the few `distinctPositions`,
+ * and `positionOf` says which is each row's. `length` is the furthest position plus one.
  */
-export function cachedSelfAttention(t5: T5, name: AttentionKernel): Attend {
-  const { graph, config, weights } = t5;
-  const { heads, dKv } = config;
+export function cachedSelfAttention(model: Transformer, name: AttentionKernel): Attend {
+  const { graph, spec, weights } = model;
+  const { heads, dKv } = spec;
   const kernel: Kernel = attentionKernels[name];
   const cacheType = kernel.cacheType ?? weights.attentionType;
   const positions = graph.input('positions', 'int32', ['rows']);
   const length = graph.input('length', 'int32', []);
-  const cohortOf = graph.input('cohortOf', 'int32', ['rows']);
-  const cohorts = graph.input('cohorts', 'int32', ['cohorts', 1, 1]);
-  const caches = Array.from({ length: 2 * config.decoderLayers }, (_, i) =>
+  const positionOf = graph.input('positionOf', 'int32', ['rows']);
+  const distinctPositions = graph.input('distinctPositions', 'int32', ['distinctPositions', 1, 1]);
+  const caches = Array.from({ length: 2 * spec.decoderLayers }, (_, i) =>
     graph.input(`past.${i}`, cacheType, ['rows', heads, 'capacity', dKv]),
   );
-  const steps = graph.op('Range', [
-    graph.literal('int32', 0),
-    kernel.span(t5, length, caches[0]),
-    graph.literal('int32', 1),
-  ]);
-  const bias = t5.relativeBias('decoder', graph.op('Sub', [steps, cohorts]), (byHead) =>
-    graph.op('Gather', [graph.op('Transpose', [byHead], { perm: [1, 0, 2, 3] }), cohortOf]),
+  const steps = graph.range(kernel.span(model, length, caches[0]));
+  const bias = model.relativeBias('decoder', graph.op('Sub', [steps, distinctPositions]), (byHead) =>
+    graph.op('Gather', [graph.op('Transpose', [byHead], { perm: [1, 0, 2, 3] }), positionOf]),
   );
   return (project, layer) => {
     const past = caches.slice(2 * layer, 2 * layer + 2);
-    const [context, ...present] = kernel.attend(
-      t5,
-      { index: layer, project, past, positions, bias: bias(layer) },
-      length,
-    );
+    const inputs = { index: layer, project, past, positions, bias: bias(layer) };
+    const [context, ...present] = kernel.attend(model, inputs, length);
     present.forEach((value, i) => graph.output(`present.${2 * layer + i}`, cacheType, value));
     return graph.reshape(context, [-1, heads * dKv]);
   };

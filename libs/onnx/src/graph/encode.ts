@@ -22,10 +22,7 @@ export function encodeGraph(graph: Graph): Uint8Array {
 const repeated = (field: number, values: Message[number][1][]): Message => values.map((value) => [field, value]);
 
 const pairs = (field: number, entries: Record<string, string | number>): Message =>
-  repeated(
-    field,
-    Object.entries(entries).map((entry) => entry.map((value, i) => [i + 1, value])),
-  );
+  Object.entries(entries).map((entry) => [field, entry.map((value, i) => [i + 1, value])]);
 
 // oxfmt-ignore
 function node({ type, domain, inputs, outputs, attributes }: Node): Message {

@@ -118,6 +118,11 @@ export class Graph {
     return this.op('Pad', [x, this.literal('int64', [0, 0, 0, columns]), this.literal('float32', filler)]);
   }
 
+  /** 0, 1 and so on, up to but without an int32 scalar. */
+  range(end: Value): Value {
+    return this.op('Range', [this.literal('int32', 0), end, this.literal('int32', 1)]);
+  }
+
   slice(x: Value, axis: number, from: number, to: number): Value {
     return this.op('Slice', [x, ...[from, to, axis].map((n) => this.literal('int64', [n]))]);
   }

@@ -106,6 +106,24 @@ export function make(name: Name, ...args: unknown[]): Pointer {
   return made[0];
 }
 
+/** An object of the runtime that must be released. Closing it again does nothing, and using it after that throws. */
+export class Handle<Kind extends 'Session' | 'SessionOptions' | 'Value' | 'CUDAProviderOptions'> {
+  constructor(
+    private readonly kind: Kind,
+    private address: Pointer,
+  ) {}
+
+  get pointer(): Pointer {
+    if (!this.address) throw new Error(`ONNX Runtime: the ${this.kind} is closed.`);
+    return this.address;
+  }
+
+  close(): void {
+    if (this.address) call(`Release${this.kind}`, this.address);
+    this.address = 0n;
+  }
+}
+
 let shared: Pointer | undefined;
 
 /** The process's one `OrtEnv`. It logs nothing, since every fault also comes back as an error. */

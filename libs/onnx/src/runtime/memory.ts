@@ -1,16 +1,16 @@
 import koffi from 'koffi';
 import { call, make, type Pointer } from './c-api.js';
 
-/** A place where tensors can live: the host, or one GPU. */
-export interface Place {
+/** Hands out memory for tensors, on the host or on one GPU. */
+export interface Allocator {
   /** An `OrtMemoryInfo`. */
   info: Pointer;
   allocate(bytes: number): Pointer;
   free(pointer: Pointer): void;
 }
 
-/** The place that an `OrtAllocator` hands out. */
-export function placeOf(info: Pointer, allocator: Pointer): Place {
+/** Wraps an `OrtAllocator`. */
+export function allocatorOf(info: Pointer, allocator: Pointer): Allocator {
   return {
     info,
     allocate: (bytes) => make('AllocatorAlloc', allocator, bytes),
@@ -22,10 +22,10 @@ export function memoryInfo(name: string, index = 0): Pointer {
   return make('CreateMemoryInfo', name, 0, index, 0);
 }
 
-let hostPlace: Place | undefined;
+let hostAllocator: Allocator | undefined;
 
-export function host(): Place {
-  return (hostPlace ??= placeOf(memoryInfo('Cpu'), make('GetAllocatorWithDefaultOptions')));
+export function host(): Allocator {
+  return (hostAllocator ??= allocatorOf(memoryInfo('Cpu'), make('GetAllocatorWithDefaultOptions')));
 }
 
 /** Memory outside the JavaScript heap, kept from one use to the next and freed on time, not by the collector. */
@@ -34,13 +34,13 @@ export class Block {
   bytes = 0;
   private view?: Uint8Array;
 
-  constructor(readonly place: Place) {}
+  constructor(readonly allocator: Allocator) {}
 
   /** Makes room for at least `bytes`. What the block held is lost if it has to grow. */
   reserve(bytes: number): void {
     if (bytes <= this.bytes) return;
     this.free();
-    this.pointer = this.place.allocate(bytes);
+    this.pointer = this.allocator.allocate(bytes);
     this.bytes = bytes;
   }
 
@@ -50,7 +50,7 @@ export class Block {
   }
 
   free(): void {
-    if (this.pointer) this.place.free(this.pointer);
+    if (this.pointer) this.allocator.free(this.pointer);
     this.pointer = 0n;
     this.bytes = 0;
     this.view = undefined;

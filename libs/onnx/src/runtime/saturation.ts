@@ -12,7 +12,7 @@ async function probe(): Promise<boolean> {
   const scales = [graph.input('scale', 'float32', []), graph.literal('float32', 1)];
   const operands = [filled('uint8', rows, 255), filled('int8', size, 127), ...scales];
   graph.output('sums', 'float32', graph.op('com.microsoft.MatMulIntegerToFloat', operands));
-  const session = await Session.open(encodeGraph(graph), {}, 1);
+  const session = await Session.open(encodeGraph(graph));
   const sums = new Float32Array(rows * size);
   await session.run({ scale: tensor(Float32Array.of(1), []) }, { sums: tensor(sums, [rows, size]) });
   session.close();

@@ -1,6 +1,6 @@
 import { type DataType, dataTypes } from '../graph/graph.js';
-import { call, callAside, environment, make, type Pointer } from './c-api.js';
-import { Block, host } from './memory.js';
+import { call, callAside, environment, Handle, make, type Pointer } from './c-api.js';
+import { type Allocator, allocatorOf, Block, host, memoryInfo } from './memory.js';
 
 export type HostArray = Float32Array | Int32Array | BigInt64Array;
 
@@ -14,27 +14,21 @@ export interface Tensor {
 }
 
 export function tensor(data: HostArray, dims = [data.length]): Tensor {
-  return {
-    type: data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64',
-    dims,
-    data,
-  };
+  const type = data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64';
+  return { type, dims, data };
 }
 
 export const column = (data: HostArray): Tensor => tensor(data, [data.length, 1]);
 
-/** A loaded graph. Runs happen off the event loop, and several may overlap. */
-export class Session {
-  private constructor(readonly pointer: Pointer) {}
+/** An execution provider other than the CPU's, with its options. */
+export type Provider = { name: 'CUDA' | 'WebGPU'; options: Record<string, string> };
 
-  static async open(
-    model: string | Uint8Array,
-    { addProvider }: { addProvider?: (options: Pointer) => void },
-    threads: number,
-    settings: Record<string, string> = {},
-  ): Promise<Session> {
+/** A loaded graph. Runs happen off the event loop, and several may overlap. */
+export class Session extends Handle<'Session'> {
+  static async open(model: string | Uint8Array, threads = 1, provider?: Provider, settings = {}): Promise<Session> {
     const env = environment();
-    const options = make('CreateSessionOptions');
+    const handle = new Handle('SessionOptions', make('CreateSessionOptions'));
+    const options = handle.pointer;
     try {
       call('SetIntraOpNumThreads', options, threads);
       // The highest level only adds layouts for convolutions.
@@ -44,51 +38,59 @@ export class Session {
       // Each session has its own threads, which must not spin while another session's work.
       call('AddSessionConfigEntry', options, 'session.force_spinning_stop', '1');
       for (const entry of Object.entries(settings)) call('AddSessionConfigEntry', options, ...entry);
-      addProvider?.(options);
+      if (provider) addProvider(handle, provider);
       const made: Pointer[] = [0n];
       if (typeof model === 'string') await callAside('CreateSession', env, model, options, made);
       else await callAside('CreateSessionFromArray', env, model, model.length, options, made);
-      return new Session(made[0]);
+      return new Session('Session', made[0]);
     } finally {
-      call('ReleaseSessionOptions', options);
+      handle.close();
     }
   }
 
-  /** Writes straight into `outputs`. A tensor given as both an input and an output is updated in place. A `brief` run takes less time than handing it to another thread would, so it blocks. */
+  /**
+   * Writes straight into `outputs`. A tensor given as both an input and an output is updated in place. A `brief` run
+   * blocks, since it takes less time than handing it to another thread would.
+   */
   async run(inputs: Record<string, Tensor>, outputs: Record<string, Tensor>, brief = false): Promise<void> {
-    const values = new Map<Tensor, Pointer>();
+    const values = new Map<Tensor, Handle<'Value'>>();
     const valueOf = (given: Tensor) => {
-      if (!values.has(given)) values.set(given, wrap(given));
-      return values.get(given);
+      if (!values.has(given)) values.set(given, new Handle('Value', wrap(given)));
+      return values.get(given)!.pointer;
     };
     try {
       const [feeds, fetches] = [inputs, outputs].map((tensors) => Object.values(tensors).map(valueOf));
-      const args = [
-        this.pointer,
-        null,
-        Object.keys(inputs),
-        feeds,
-        feeds.length,
-        Object.keys(outputs),
-        fetches.length,
-        fetches,
-      ];
-      if (brief) call('Run', ...args);
-      else await callAside('Run', ...args);
+      const args = [Object.keys(inputs), feeds, feeds.length, Object.keys(outputs), fetches.length, fetches];
+      if (brief) call('Run', this.pointer, null, ...args);
+      else await callAside('Run', this.pointer, null, ...args);
     } finally {
-      for (const value of values.values()) call('ReleaseValue', value);
+      for (const value of values.values()) value.close();
     }
   }
 
-  close(): void {
-    call('ReleaseSession', this.pointer);
+  /** The provider's own allocator for the memory of that name. */
+  allocator(memory: string): Allocator {
+    const info = memoryInfo(memory);
+    return allocatorOf(info, make('CreateAllocator', this.pointer, info));
+  }
+}
+
+function addProvider({ pointer }: Handle<'SessionOptions'>, { name, options }: Provider): void {
+  const entries = [Object.keys(options), Object.values(options), Object.keys(options).length];
+  if (name !== 'CUDA') return call('SessionOptionsAppendExecutionProvider', pointer, name, ...entries);
+  const cuda = new Handle('CUDAProviderOptions', make('CreateCUDAProviderOptions'));
+  try {
+    call('UpdateCUDAProviderOptions', cuda.pointer, ...entries);
+    call('SessionOptionsAppendExecutionProvider_CUDA_V2', pointer, cuda.pointer);
+  } finally {
+    cuda.close();
   }
 }
 
 function wrap({ type, dims, data, offset = 0 }: Tensor): Pointer {
   const memory =
     data instanceof Block
-      ? [data.place.info, data.pointer + BigInt(offset), data.bytes - offset]
+      ? [data.allocator.info, data.pointer + BigInt(offset), data.bytes - offset]
       : [host().info, data, data.byteLength];
   return make('CreateTensorWithDataAsOrtValue', ...memory, dims, dims.length, dataTypes[type].code);
 }

@@ -1,22 +1,23 @@
 import { createHash } from 'node:crypto';
 import type { Checkpoint } from './checkpoint.js';
-import type { T5Config } from './config.js';
-import { elementsOf, embedding, outputLayer, tensorShapes } from './layout.js';
+import type { Architecture, ModelSpec } from '../families/spec.js';
+import { elementsOf, embedding, outputLayer, tensorShapes } from './shapes.js';
 
 /** A model with random weights at T5's initial scales, the same on every machine. */
-export function seededCheckpoint(config: T5Config, seed: string): Checkpoint & { names: string[] } {
-  const shapes = tensorShapes(config);
-  if (!config.scaleOutput) shapes.set(outputLayer, [config.vocabSize, config.dModel]);
+export function seededCheckpoint(architecture: Architecture, seed: string): Checkpoint & { names: string[] } {
+  const { spec } = architecture;
+  const shapes = tensorShapes(architecture);
+  if (!spec.scaleOutput) shapes.set(outputLayer, [spec.vocabSize, spec.dModel]);
   const shape = (name: string) => shapes.get(name)!;
   return {
-    config,
+    ...architecture,
     names: [...shapes.keys()],
     has: (name) => shapes.has(name),
     shape,
     read(name, [from, to] = [0, shape(name)[0]]) {
       const values = name.includes('layer_norm')
-        ? new Float32Array(config.dModel).fill(1)
-        : seededValues(seed + name, elementsOf(shape(name)), initialDeviation(name, shape(name), config));
+        ? new Float32Array(spec.dModel).fill(1)
+        : seededValues(seed + name, elementsOf(shape(name)), initialDeviation(name, shape(name), spec));
       const width = shape(name)[1] ?? 1;
       return values.subarray(from * width, to * width);
     },
@@ -24,7 +25,7 @@ export function seededCheckpoint(config: T5Config, seed: string): Checkpoint & {
   };
 }
 
-function initialDeviation(name: string, [, inputs]: number[], { dModel, dKv }: T5Config): number {
+function initialDeviation(name: string, [, inputs]: number[], { dModel, dKv }: ModelSpec): number {
   if (name === embedding || name === outputLayer) return 1;
   if (name.includes('relative_attention_bias')) return 1 / Math.sqrt(dModel);
   // T5 does not scale attention: the queries start small instead.

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, parseInput } from '#errors';
-import { adapterConfigFile } from './files.js';
-import { readJson } from './json-file.js';
+import { adapterConfigFile } from '../weights/files.js';
+import { readJson } from '../json-file.js';
 
 export interface AdapterConfig {
   rankOf(module: string): number;

@@ -4,12 +4,12 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '#errors';
 import { cacheFolder, writeWhole } from '#store';
-import { changedSincePinned, type Contents, digestOf, type Source } from './contents.js';
+import { changedSincePinned, type Contents, digestOf, type Origin } from './contents.js';
 
 /** File systems keep coarse times, so a file this fresh could change again and keep its change time. */
 const settleMilliseconds = 2000;
 
-export function folderSource(folder: string, contents: Contents): Source {
+export function folderOrigin(folder: string, contents: Contents): Origin {
   async function pin(): Promise<string> {
     if (!existsSync(folder)) throw new InputError(`There is no folder ${folder} on this machine.`);
     const names = contents.pick(await readdir(folder), folder);

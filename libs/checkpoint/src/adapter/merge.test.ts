@@ -5,8 +5,8 @@ import { expect, it } from 'vitest';
 import { tinyAdapter, tinyAdapterNames } from '../../../../test/support/adapters.js';
 import { editJson, editTensors } from '../../../../test/support/checkpoint-edits.js';
 import { tinyCheckpoint } from '../../../../test/support/checkpoints.js';
-import { readAdapterConfig } from './adapter-config.js';
-import { openCheckpoint } from './checkpoint.js';
+import { readAdapterConfig } from './config.js';
+import { openCheckpoint } from '../weights/checkpoint.js';
 import { addProduct } from './low-rank.js';
 
 // The merged models' logits are compared with peft's in test/transformers-parity.test.ts.

@@ -6,7 +6,7 @@ import { InputError } from '#errors';
 import { editJson, editTensors } from '../../../../test/support/checkpoint-edits.js';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { openCheckpoint } from './checkpoint.js';
-import { readConfig } from './config.js';
+import { readConfig } from '../families/config.js';
 import { TensorFile } from './safetensors.js';
 
 const weights = (folder) => join(folder, 'model.safetensors');
@@ -29,12 +29,12 @@ describe('the configuration', () => {
     ],
     [
       { model_type: 'umt5', eos_token_id: [1] },
-      { biasInEveryLayer: true, endToken: 1 },
+      { positions: { inEveryLayer: true }, endToken: 1 },
     ],
   ])('reads %j', (saved, expected) => {
     const folder = scratchFolder();
     writeFileSync(join(folder, 'config.json'), `\uFEFF${JSON.stringify(saved)}`);
-    expect(readConfig(folder).config).toMatchObject(expected);
+    expect(readConfig(folder).spec).toMatchObject(expected);
   });
 });
 

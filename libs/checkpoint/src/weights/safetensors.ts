@@ -1,14 +1,14 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '#errors';
-import { refuseLfsPointer } from './json-file.js';
-import { elementsOf } from './layout.js';
+import { refuseLfsPointer } from '../json-file.js';
+import { elementsOf } from './shapes.js';
 import { type Widen, widenBfloat16, widenFloat16 } from './widen.js';
 
 /** From the first row up to, but without, the second. */
 export type Rows = [from: number, to: number];
 
-export interface Tensor {
+export interface StoredTensor {
   shape: number[];
   read(rows?: Rows): Float32Array;
 }
@@ -32,7 +32,7 @@ const narrow = new Uint16Array(chunk);
 
 /** A safetensors file: 8 bytes of header length, a JSON header, then the tensors' bytes. */
 export class TensorFile {
-  readonly tensors = new Map<string, Tensor>();
+  readonly tensors = new Map<string, StoredTensor>();
   private readonly descriptor: number;
 
   constructor(private readonly path: string) {

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { getHFHubCachePath, getRepoFolderName, type ListFileEntry } from '@huggingface/hub';
 import { codeOf } from '#errors';
 import { writeWhole } from '#store';
-import type { Contents, Source } from './contents.js';
+import type { Contents, Origin } from './contents.js';
 import { download, mirror } from './download.js';
 import { bodyOf, filesAt, hashOf, latestCommit } from './hub-client.js';
 
@@ -12,7 +12,7 @@ import { bodyOf, filesAt, hashOf, latestCommit } from './hub-client.js';
  * A Hugging Face repository, kept in Python's cache: refs/REVISION holds a commit, and snapshots/COMMIT holds links
  * into blobs/. The library's own caching would have two processes write one draft, and prints to standard output.
  */
-export function hubSource(id: string, contents: Contents): Source {
+export function hubOrigin(id: string, contents: Contents): Origin {
   const root = resolve(getHFHubCachePath(), getRepoFolderName({ type: 'model', name: id }));
 
   async function save(commit: string, file: ListFileEntry, path: string): Promise<void> {

@@ -1,10 +1,10 @@
 import { InputError } from '#errors';
-import type { AdapterConfig } from './adapter-config.js';
-import { embedding, embeddingAliases, outputLayer } from './layout.js';
+import type { AdapterConfig } from './config.js';
+import { embedding, embeddingAliases, outputLayer } from '../weights/shapes.js';
 import { addProduct } from './low-rank.js';
-import type { Rows, Tensor } from './safetensors.js';
+import type { Rows, StoredTensor } from '../weights/safetensors.js';
 
-type Tensors = Map<string, Tensor>;
+type Tensors = Map<string, StoredTensor>;
 
 const wholeKey = /^base_model\.model\.(.+?)(?:\.base_layer)?\.weight$/;
 const lowRankKey = /^base_model\.model\.(.+)\.lora_(?:(embedding)_A|A\.weight)$/;
@@ -30,7 +30,7 @@ export function mergeAdapter(model: Tensors, adapter: Tensors, config: AdapterCo
     return embeddingAliases.includes(name) || (name === outputLayer && !model.has(name)) ? embedding : name;
   };
 
-  const embeddings: Tensor[] = [];
+  const embeddings: StoredTensor[] = [];
   for (const key of adapter.keys()) {
     const module = wholeKey.exec(key)?.[1];
     const base = module && model.get(storedName(module));
@@ -67,7 +67,7 @@ export function mergeAdapter(model: Tensors, adapter: Tensors, config: AdapterCo
   if (adapter.size === 0) throw new InputError(`${folder} holds no tensors. Save the adapter again.`);
 }
 
-function withProduct(base: Tensor, left: Tensor, right: Tensor, scale: number): Tensor {
+function withProduct(base: StoredTensor, left: StoredTensor, right: StoredTensor, scale: number): StoredTensor {
   return {
     shape: base.shape,
     read(rows) {
@@ -79,7 +79,7 @@ function withProduct(base: Tensor, left: Tensor, right: Tensor, scale: number): 
   };
 }
 
-function transposed(tensor: Tensor): Tensor {
+function transposed(tensor: StoredTensor): StoredTensor {
   const [width, height] = tensor.shape;
   const values = tensor.read();
   return {
@@ -89,6 +89,6 @@ function transposed(tensor: Tensor): Tensor {
   };
 }
 
-function areEqual([first, ...others]: Tensor[]): boolean {
+function areEqual([first, ...others]: StoredTensor[]): boolean {
   return others.every((other) => Buffer.from(other.read().buffer).equals(Buffer.from(first.read().buffer)));
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { cacheFolder, type ObjectInfo, openStore } from '#store';
-import { changedSincePinned, type Contents, digestOf, type Source } from './contents.js';
+import { changedSincePinned, type Contents, digestOf, type Origin } from './contents.js';
 import { download, mirror } from './download.js';
 
-export async function s3Source(place: string, contents: Contents): Promise<Source> {
+export async function s3Origin(place: string, contents: Contents): Promise<Origin> {
   const store = await openStore(place);
 
   async function list(): Promise<{ objects: ObjectInfo[]; digest: string }> {

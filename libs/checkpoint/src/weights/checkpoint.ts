@@ -1,21 +1,21 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '#errors';
-import { readAdapterConfig } from './adapter-config.js';
-import { mergeAdapter } from './adapter.js';
-import { readConfig, type T5Config } from './config.js';
+import { readAdapterConfig } from '../adapter/config.js';
+import { mergeAdapter } from '../adapter/merge.js';
+import { readConfig } from '../families/config.js';
+import type { Architecture } from '../families/spec.js';
 import { adapterWeightsFile, checkAdapterFiles, checkModelFiles, checkShards, indexFile } from './files.js';
 import { indexSchema, singleFile } from './files.js';
-import { readJson } from './json-file.js';
-import { embedding, embeddingAliases, outputLayer, tensorShapes } from './layout.js';
-import { type Rows, type Tensor, TensorFile } from './safetensors.js';
+import { readJson } from '../json-file.js';
+import { embedding, embeddingAliases, outputLayer, tensorShapes } from './shapes.js';
+import { type Rows, type StoredTensor, TensorFile } from './safetensors.js';
 
 /**
  * A model's weights, under Transformers' names and checked against its configuration. The embedding is always
  * `shared.weight`. `lm_head.weight` is there only when the output layer is stored apart from it.
  */
-export interface Checkpoint {
-  config: T5Config;
+export interface Checkpoint extends Architecture {
   has(name: string): boolean;
   shape(name: string): number[];
   /** A new array with the tensor's values, or those of some rows, in row-major order. */
@@ -27,14 +27,14 @@ export interface Checkpoint {
 export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoint {
   const names = readdirSync(folder);
   checkModelFiles(names, folder);
-  const { config, untied } = readConfig(folder);
+  const architecture = readConfig(folder);
   const shards = names.includes(singleFile) ? [singleFile] : readJson(indexSchema, join(folder, indexFile));
   checkShards(shards, names, folder);
   const files: TensorFile[] = [];
   const close = () => files.splice(0).forEach((file) => file.close());
   try {
     for (const shard of shards) files.push(new TensorFile(join(folder, shard)));
-    const tensors = neededTensors(new Map(files.flatMap((file) => [...file.tensors])), config, untied, folder);
+    const tensors = neededTensors(new Map(files.flatMap((file) => [...file.tensors])), architecture, folder);
     if (adapterFolder) {
       checkAdapterFiles(readdirSync(adapterFolder), adapterFolder);
       const adapterConfig = readAdapterConfig(adapterFolder);
@@ -47,9 +47,10 @@ export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoi
       if (!tensor) throw new Error(`${folder} has no tensor ${name}`);
       return tensor;
     };
+    const has = (name: string) => tensors.has(name);
     return {
-      config,
-      has: (name) => tensors.has(name),
+      ...architecture,
+      has,
       shape: (name) => get(name).shape,
       read: (name, rows) => get(name).read(rows),
       close,
@@ -60,19 +61,20 @@ export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoi
   }
 }
 
-function neededTensors(stored: Map<string, Tensor>, config: T5Config, untied: boolean, folder: string) {
+function neededTensors(stored: Map<string, StoredTensor>, architecture: Architecture, folder: string) {
+  const { spec, untied } = architecture;
   const names = [...stored.keys()];
   if (names.some((name) => name.startsWith('encoder.')) && !names.some((name) => name.startsWith('decoder.'))) {
     throw new InputError(`${folder} holds only an encoder, which cannot translate. Use the model with its decoder.`);
   }
-  const shapes = tensorShapes(config);
-  if (untied || stored.has(outputLayer)) shapes.set(outputLayer, [config.vocabSize, config.dModel]);
+  const shapes = tensorShapes(architecture);
+  if (untied || stored.has(outputLayer)) shapes.set(outputLayer, [spec.vocabSize, spec.dModel]);
   // safetensors keeps one name of a tied tensor, and which one depends on the program that saved it.
   const kept = [...embeddingAliases, ...(untied ? [] : [outputLayer])].find((alias) => stored.has(alias)) ?? embedding;
   if (kept === outputLayer) shapes.delete(outputLayer);
 
   const advice = 'Use the config.json that was saved with these weights.';
-  const tensors = new Map<string, Tensor>();
+  const tensors = new Map<string, StoredTensor>();
   for (const [name, shape] of shapes) {
     const tensor = stored.get(name === embedding ? kept : name);
     if (!tensor) throw new InputError(`${folder} lacks the tensor ${name}, which config.json calls for. ${advice}`);
