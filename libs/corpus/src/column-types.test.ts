@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, it } from 'vitest';
 import { typedParquet, typedSheet, workbookParts, zipParts } from '../../../bench/fuzz/samples.js';
 import { file } from '../../../test/support/input-files.js';
@@ -34,6 +35,17 @@ it('gives Parquet back its values and its schema', async () => {
     'a,7,4611686018427387905,0.07,NaN,-1000000000000000000.10,1969-12-31,14:30:00.000001,1969-12-31T23:59:59.999999Z,' +
       'base64:AP8=,"{""en"":""b"",""counts"":[1,2]}"',
   );
+});
+
+it('gives a narrow integer the type name that Arrow can read', async () => {
+  const logical = { type: 'INTEGER', bitWidth: 8, isSigned: false };
+  const schema = [
+    { name: 'root', num_children: 1 },
+    { name: 'n', type: 'INT32', logical_type: logical },
+  ];
+  const bytes = new Uint8Array(parquetWriteBuffer({ schema, columnData: [{ name: 'n', data: [200] }] }));
+  const copy = new Uint8Array(await convert('a.parquet', bytes, 'parquet'));
+  expect(parquetMetadata(copy.buffer).schema[1]).toEqual({ name: 'n', type: 'INT32', converted_type: 'UINT_8' });
 });
 
 it.each(['xlsx', 'parquet', 'jsonl'])("keeps a workbook's values in %s", async (format) => {

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, it } from 'vitest';
 import { LimitError } from '#errors';
 import { read } from '../../../test/support/input-files.js';
@@ -16,6 +17,13 @@ it.each([
   const error = await read(name, content).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(LimitError);
   expect(error.message).toMatch(message);
+});
+
+it('refuses Parquet whose damaged run would repeat a value two billion times', async () => {
+  const data = Array.from({ length: 64 }, (_, i) => (i % 2 ? 'a' : null));
+  const bytes = Buffer.from(parquetWriteBuffer({ columnData: [{ name: 'text', data }] }));
+  bytes.set([0xfe, 0xff, 0xff, 0xff, 0x0f], bytes.indexOf(Buffer.of(0xaa, 0xaa, 0xaa)) - 1);
+  await expect(read('a.parquet', bytes)).rejects.toThrow(/a run is longer than its page/);
 });
 
 it('reads a long text full of escapes beside a long id', async () => {

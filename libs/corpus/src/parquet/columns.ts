@@ -54,9 +54,19 @@ const nanoseconds = {
   logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: false, unit: 'NANOS' },
 } as const;
 
-function elementsOf({ element, children }: SchemaTree): SchemaElement[] {
-  return [element.type === 'INT96' ? { ...element, ...nanoseconds } : element, ...children.flatMap(elementsOf)];
+function writableElement(element: SchemaElement): SchemaElement {
+  if (element.type === 'INT96') return { ...element, ...nanoseconds };
+  if (element.logical_type?.type !== 'INTEGER') return element;
+  // hyparquet-writer encodes this logical type so that Arrow refuses the file. Its older name says the same.
+  const { isSigned, bitWidth } = element.logical_type;
+  const converted = `${isSigned ? 'INT' : 'UINT'}_${bitWidth}` as SchemaElement['converted_type'];
+  return { ...element, logical_type: undefined, converted_type: converted };
 }
+
+const elementsOf = (node: SchemaTree): SchemaElement[] => [
+  writableElement(node.element),
+  ...node.children.flatMap(elementsOf),
+];
 
 export function columnTypeOf(node: SchemaTree): ColumnType {
   if (!isWritable(node)) return { kind: 'text' };

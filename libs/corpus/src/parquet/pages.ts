@@ -1,30 +1,34 @@
-import type { AsyncBuffer, ColumnMetaData, RowGroup } from 'hyparquet';
+import type { AsyncBuffer, ColumnMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
+import { getTreePath } from 'hyparquet/src/schema.js';
 import { LimitError } from '#errors';
+import { checkPageRuns } from './runs.js';
 
 /** A row group is decoded whole, and a few bytes can stand for millions of equal values. */
 const groupLimits = { values: 50_000_000, bytes: 2e9 };
 
 /** The decoder allocates what a page's header claims, so the claims are held against the column's own totals. */
-function checkPages(chunk: ArrayBuffer, column: ColumnMetaData): void {
+function checkPages(chunk: ArrayBuffer, column: ColumnMetaData, path: SchemaTree[]): void {
   const reader = { view: new DataView(chunk), offset: 0 };
   let [values, bytes] = [0, 0];
   while (values < column.num_values) {
     const page = parquetHeader(reader);
     const count = (page.data_page_header ?? page.data_page_header_v2)?.num_values ?? 0;
     const entries = page.dictionary_page_header?.num_values ?? 0;
-    const sizes = [count, entries, page.compressed_page_size, page.uncompressed_page_size];
+    const nulls = page.data_page_header_v2?.num_nulls ?? 0;
+    const sizes = [count - nulls, nulls, entries, page.compressed_page_size, page.uncompressed_page_size];
     if (!sizes.every((size) => size >= 0) || entries > 8 * page.uncompressed_page_size)
       throw new Error('a page is damaged');
     values += count;
     bytes += page.uncompressed_page_size;
+    if (values > column.num_values || bytes > groupLimits.bytes) throw new Error('a page is larger than its column');
+    if (count > 0) checkPageRuns(new Uint8Array(chunk, reader.offset, page.compressed_page_size), page, column, path);
     reader.offset += page.compressed_page_size;
   }
-  if (values > column.num_values || bytes > groupLimits.bytes) throw new Error('a page is larger than its column');
 }
 
 /** Refuses a row group that is too large to decode, or whose sizes disagree. */
-export async function checkGroup(file: AsyncBuffer, group: RowGroup, name: string): Promise<void> {
+export async function checkGroup(file: AsyncBuffer, schema: SchemaTree, group: RowGroup, name: string): Promise<void> {
   const columns = group.columns.map(({ meta_data: column }) => column!);
   const total = (size: (column: ColumnMetaData) => bigint) => columns.reduce((sum, one) => sum + Number(size(one)), 0);
   if (
@@ -40,6 +44,7 @@ export async function checkGroup(file: AsyncBuffer, group: RowGroup, name: strin
   }
   for (const column of columns) {
     const start = Number(column.dictionary_page_offset || column.data_page_offset);
-    checkPages(await file.slice(start, start + Number(column.total_compressed_size)), column);
+    const chunk = await file.slice(start, start + Number(column.total_compressed_size));
+    checkPages(chunk, column, getTreePath(schema, column.path_in_schema));
   }
 }

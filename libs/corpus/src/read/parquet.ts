@@ -79,7 +79,8 @@ function exactReading(metadata: FileMetaData) {
 async function readContents(file: AsyncBuffer, name: string, unreadable: (error: unknown) => never): Promise<Contents> {
   const metadata = await parquetMetadataAsync(file);
   checkSchema(metadata, name);
-  const nodes = parquetSchema(metadata).children;
+  const tree = parquetSchema(metadata);
+  const nodes = tree.children;
   const columns = nodes.map(({ element }) => element.name);
   const converters = nodes.map((node) => converterOf(node, 'toCell'));
   const reading = exactReading(metadata);
@@ -95,7 +96,7 @@ async function readContents(file: AsyncBuffer, name: string, unreadable: (error:
     let rowStart = 0;
     try {
       for (const group of metadata.row_groups) {
-        await checkGroup(file, group, name);
+        await checkGroup(file, tree, group, name);
         const rowEnd = rowStart + Number(group.num_rows);
         const rows = await parquetReadObjects({ ...reading, file, rowStart, rowEnd });
         for (let at = 0; at < rows.length; at += batchRows) {
