@@ -4,8 +4,8 @@ import { type Scores, Statistics } from './statistics.js';
 export const RESAMPLES = 1000;
 
 /**
- * Up to this many rows are resampled one by one. Further rows are dealt at random among them, and the groups are
- * resampled. A sum over random groups has the variance of a sum over rows, give or take sqrt(2 / GROUPS), which is
+ * Up to this many rows are resampled one by one. Each further row is added to a random one of them, and these
+ * groups are resampled. A sum over random groups has the variance of a sum over rows, give or take sqrt(2 / GROUPS), which is
  * less than the noise of the resamples; and neither time nor memory grows with the corpus.
  */
 const GROUPS = 4096;
@@ -35,11 +35,11 @@ function addTo(sum: Float64Array, vector: Float64Array): void {
 /** A corpus's statistics. The seeds are fixed, so two systems on the same rows get the same resamples. */
 export class CorpusStatistics {
   private readonly groups: Float64Array[] = [];
-  private readonly deal = randomIndices(1);
+  private readonly randomGroup = randomIndices(1);
 
   add({ vector }: Statistics): void {
     if (this.groups.length < GROUPS) this.groups.push(vector.slice());
-    else addTo(this.groups[this.deal(GROUPS)], vector);
+    else addTo(this.groups[this.randomGroup(GROUPS)], vector);
   }
 
   scores(): Scores {

@@ -1,6 +1,6 @@
 import { isSpace } from './tokenizers.js';
 
-/** Stands after each text. Code points and word ids are stored plus one. */
+/** Marks the end of each text. Code points and word ids are stored plus one, to keep 0 free for it. */
 const END = 0;
 const CODE_POINTS = 0x110000;
 

@@ -28,7 +28,7 @@ export function countPairMatches(index: NgramIndex, matches: Int32Array): void {
       remaining[held++] = counts[entry];
     }
     while (held > 1) {
-      // As many features as the lowest count have these very holders, and are added at once.
+      // The features up to the lowest count all have the same holders, so they are added at once.
       let features = remaining[0];
       for (let member = 1; member < held; member++) features = Math.min(features, remaining[member]);
       if (2 * held <= texts) {

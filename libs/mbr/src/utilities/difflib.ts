@@ -52,7 +52,7 @@ class Reference {
     let i = aStart;
     let j = bStart;
     let size = 0;
-    // Skipping a step keeps the blocks of the range before from being continued.
+    // Skip a step, so that no block of the previous range is continued in this one.
     this.step++;
     for (let at = aStart; at < aEnd; at++) {
       const step = ++this.step;
