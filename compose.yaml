@@ -32,7 +32,7 @@ x-service: &service
     start_period: 60s
   depends_on:
     valkey: { condition: service_started }
-    s3: { condition: service_healthy }
+    s3-port: { condition: service_started }
 
 services:
   api:
@@ -61,7 +61,7 @@ services:
     entrypoint: [weed]
     command: >-
       server -dir=/data -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.volumeSizeLimitMB=256 -master.telemetry=false
-      -volume.max=0 -s3 -s3.ip.bind=0.0.0.0
+      -volume.max=0 -s3 -s3.ip.bind=127.0.0.1 -s3.port=8334
     environment: *keys
     restart: unless-stopped
     volumes: [store:/data]
@@ -73,6 +73,15 @@ services:
       interval: 10s
       timeout: 20s
       start_period: 60s
+
+  # SeaweedFS opens ports that ask for no key wherever it opens S3's, so it stays on loopback and only that one is passed on.
+  s3-port:
+    image: alpine/socat:1.8.0.0
+    command: ['TCP-LISTEN:8333,fork,reuseaddr', 'TCP:127.0.0.1:8334']
+    network_mode: service:s3
+    restart: unless-stopped
+    depends_on:
+      s3: { condition: service_healthy }
 
 volumes:
   cache:

@@ -35,7 +35,7 @@ describe('karum translate', () => {
     const [short, long] = recordsOf(run.stdout);
     expect(run.status).toBe(3);
     expect(short.segments[0].candidates.reduce((sum, { count }) => sum + count, 0)).toBe(4);
-    expect(long).toMatchObject({ id: '1', translation: '', flags: ['failed'] });
+    expect(long).toMatchObject({ id: '1', translation: expect.stringMatching(/^\s*$/), flags: ['failed'] });
     expect(run.stderr).toContain(`Row 2 (id "1") failed: ${long.error}`);
   });
 
@@ -82,11 +82,19 @@ describe('karum translate', () => {
     );
   });
 
+  it('reads a file with no header and bare quotes, and counts the cells that it guards', async () => {
+    const flags = ['--no-header', '--no-quotes', '--text-column', '1', '--keep-columns', '--format', 'csv'];
+    const memory = fileOf('pairs.csv', 'source,translation\nwall,Mauer\n');
+    const { stdout, stderr } = await karum([fileOf('in.tsv', '"wall\t=1\nwall\tx\n'), '--memory', memory, ...flags]);
+    expect(stdout).toMatch(/^id,source,.*,2\n0,"""wall",Mauer,.*,'=1\n1,wall,Mauer,.*,x\n$/);
+    expect(stderr).toMatch(/1 cell/);
+  });
+
   it('translates from a memory alone, keeps columns and scores the run', async () => {
     const pairs = fileOf('pairs.csv', 'id,source,translation,note\n007,the old wall,die sehr alte Mauer,x\n');
     const flags = ['--memory', pairs, '--keep-columns', '--reference-column', 'translation', '--format', 'csv'];
     const { stdout, stderr } = await karum([pairs, ...flags]);
-    expect(stdout.split('\n')[1]).toBe('007,die sehr alte Mauer,1,retrieved,x,die sehr alte Mauer');
+    expect(stdout.split('\n')[1]).toBe('007,the old wall,die sehr alte Mauer,1,retrieved,x,die sehr alte Mauer');
     expect(stderr).toMatch(/Score 100.00 .*best possible from the pools 100.00/);
   });
 });

@@ -101,6 +101,20 @@ describe('a job', () => {
     expect(JSON.stringify(failed)).not.toContain('/models/');
   });
 
+  it('says that it exists when it is submitted again, and is made again when a part of it is lost', async () => {
+    const { id } = await server.finished({ texts: ['lose me'], name: 'first' });
+    expect((await post({ texts: ['lose me'], name: 'second' })).json).toMatchObject({
+      id,
+      name: 'first',
+      existed: true,
+    });
+    const [{ text }, store] = [await get(id, '/results'), await server.store()];
+    for await (const { key } of store.list(`jobs/${id}`)) if (key.includes('/rows/')) await store.delete(key);
+    await get(id, '/results');
+    await server.client.watch(id);
+    expect((await get(id, '/results')).text).toBe(text);
+  });
+
   it('keeps its name as text in the download header', async () => {
     const { id } = await server.finished({ texts: ['named'], name: '../ṭuppum"\r\nSet-Cookie: a=b.csv' });
     const { headers, text } = await get(id, '/results?format=csv');

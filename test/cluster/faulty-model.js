@@ -25,7 +25,7 @@ async function openFaulty(model, options) {
   return {
     roundTrip: (texts) => engine.roundTrip(texts),
     async generate(request) {
-      const has = (word) => request.sources.some((source) => source.includes(word));
+      const has = (word) => request.sources.some((source) => source.toUpperCase().includes(word));
       if (has('CRASH')) process.kill(process.pid, 'SIGKILL');
       if (has('HOLD') && existsSync(hold)) await wait(request.signal);
       return engine.generate(request);

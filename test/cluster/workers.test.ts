@@ -106,13 +106,27 @@ describe.skipIf(lacksServers('workers and reducers'))('workers and reducers', ()
     await expect.poll(status, { timeout: 60_000, interval: 200 }).toBe(200);
   });
 
-  it('fail a job whose model cannot be loaded, with the reason', async () => {
-    const folder = tinyCheckpoint('umt5');
-    cluster.addModel('changed', { id: folder, prefix: '' });
-    const job = await submit(['a row'], { models: ['changed'] });
-    tinyCheckpoint('odd-sizes', folder);
+  it('hand back the shards of a model whose weights they lack, say so, and leave them to one that has them', async () => {
+    const job = await submit(['a row']);
+    const stale = rig.worker({ STALE_WEIGHTS: '1' });
+    const waiting = async () => (await cluster.client.status(job)).waiting;
+    await expect.poll(waiting, { timeout: 60_000, interval: 200 }).toMatch(/^No worker can run it: .* has changed/);
     rig.worker();
+    await cluster.finished(job);
+    expect(stale.lines({ job, outcome: 'handed_back' })).not.toEqual([]);
+  });
+
+  it('fail a job that no worker has been able to load for too long, with the reason', async () => {
+    const job = await submit(['another row']);
+    rig.worker({ STALE_WEIGHTS: '1', KARUM_STUCK_SECONDS: '1' });
     expect(await cluster.client.watch(job)).toMatchObject({ state: 'failed', error: expect.stringMatching(/changed/) });
+  });
+
+  it("leave the precision to each worker's device when neither the job nor the API names one", async () => {
+    rig.worker();
+    const job = await submit(['a row'], { precision: undefined });
+    await cluster.finished(job);
+    expect((await cluster.client.status(job)).settings).not.toHaveProperty('precision');
   });
 
   it.each([

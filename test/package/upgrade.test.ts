@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { rowsQuerySchema } from '#schemas';
-import { jobStatus } from '#jobs';
+import { jobStatus, listJobs, retryJob } from '#jobs';
 import { reselectJob } from '#translation';
 import { readPage } from '#review';
 import { freshStore, rowsOf, run } from '../support/jobs.js';
@@ -12,7 +12,7 @@ import { StandIn } from '../support/stand-in.js';
 const folder = new URL('../fixtures/stores/', import.meta.url);
 
 describe.each(readdirSync(folder))('the store of %s', (name) => {
-  const { id, objects, rows } = JSON.parse(readFileSync(new URL(name, folder), 'utf8'));
+  const { id, objects, rows, others = {} } = JSON.parse(readFileSync(new URL(name, folder), 'utf8'));
   let store;
   beforeEach(async () => {
     store = await freshStore();
@@ -32,6 +32,40 @@ describe.each(readdirSync(folder))('the store of %s', (name) => {
     expect((await karum('jobs', 'list')).stdout).toMatch(new RegExp(`^${id} +done`, 'm'));
     expect((await karum('jobs', 'results', id)).stdout).toBe(rows.map((row) => `${row.translation}\n`).join(''));
   });
+
+  it('lists every job in the state that it had, with its rows', async () => {
+    const { jobs, damaged } = await listJobs(store);
+    const states = Object.fromEntries(jobs.map((job) => [job.id, job.state]));
+    expect(states).toEqual(
+      Object.fromEntries([[id, 'done'], ...Object.values(others).map((job) => [job.id, job.state])]),
+    );
+    expect(damaged).toEqual([]);
+    for (const job of Object.values(others)) expect(await rowsOf(store, job.id)).toEqual(job.rows);
+  });
+
+  it.each(Object.keys(others))(
+    'has its %s job finished by a retry, in one version and with its corrections',
+    async (what) => {
+      const job = others[what];
+      if (/planning|running/.test(job.state))
+        await expect(run(store, job.id)).rejects.toThrow(`karum jobs retry ${job.id}`);
+      const draws = [{ text: 'anew', logProb: -1, tokens: 2, from: 'beam' }];
+      await retryJob(store, job.id);
+      const report = await run(store, job.id, new StandIn({ outcome: () => ({ draws }) }));
+      const segments = (await rowsOf(store, job.id)).flatMap((row) => row.segments);
+      const before = job.rows.flatMap((row) => row.segments);
+      const isGenerated = !['finished', 'retried', 'assembled'].includes(what);
+      expect(report.flags.failed).toBe(0);
+      expect(new Set(segments.map((segment) => (segment.machine ?? segment).translation === 'anew'))).toEqual(
+        new Set([isGenerated]),
+      );
+      expect(
+        segments
+          .slice(0, before.length)
+          .map(({ source, corrected, translation }) => [source, corrected && translation]),
+      ).toEqual(before.map(({ source, corrected, translation }) => [source, corrected && translation]));
+    },
+  );
 
   it('is searched as the page does it', async () => {
     const page = await readPage(store, id, rowsQuerySchema.parse({ search: 'limped' }));

@@ -120,13 +120,13 @@ export async function launch({ program, args, env, ready }: Launch): Promise<Omi
 const notOurs = () => Promise.reject(new Error('Start the server with { own: true } to stop it.'));
 const borrowed = { stop: notOurs, restart: notOurs, close: async () => {} };
 
-export async function startRedis({ own = false } = {}): Promise<Server> {
+export async function startRedis({ own = false, args = [] as string[] } = {}): Promise<Server> {
   const given = process.env[kinds.redis.variable];
   if (given && !own) return { ...borrowed, env: { KARUM_REDIS_URL: given } };
   const port = await freePort();
   const server = await launch({
     program: findOrInstall('redis')!,
-    args: (folder) => ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', folder],
+    args: (folder) => ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', folder, ...args],
     ready: async () => {
       const socket = connect(port, '127.0.0.1');
       await once(socket, 'connect');

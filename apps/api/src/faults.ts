@@ -11,7 +11,11 @@ const statuses: Record<string, number> = {
   UnknownJobError: 404,
   JobStateError: 409,
   LimitError: 413,
+  DamagedError: 409,
+  RemakableError: 409,
   ModelError: 500,
+  HelperError: 500,
+  StoreRefusedError: 500,
 };
 
 const maxMessageLength = 2000;

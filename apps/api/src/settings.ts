@@ -15,8 +15,8 @@ export interface ApiOptions extends ServeOptions {
 export class ApiSettings {
   private constructor(
     readonly store: KarumStore,
-    /** For jobs that name none. */
-    readonly precision: Precision,
+    /** For jobs that name none. Without one, each worker uses its device's best. */
+    readonly precision: Precision | undefined,
     readonly limits: Limits,
     /** Undefined in a cluster. */
     readonly engine?: EngineChoice,
@@ -31,6 +31,6 @@ export class ApiSettings {
     }
     const { precision } = isLocal ? await (await import('#engine')).resolveDevice(device, options.precision) : options;
     const limits = { ...serverLimits, fileBytes: maxFileBytes };
-    return new ApiSettings(store, precision ?? 'int8', limits, isLocal ? { device, threads } : undefined);
+    return new ApiSettings(store, precision, limits, isLocal ? { device, threads } : undefined);
   }
 }

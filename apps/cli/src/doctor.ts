@@ -37,22 +37,39 @@ async function checkDevices(kind: (typeof deviceKinds)[number]): Promise<void> {
   }
 }
 
+/** Does all that a job does, since each action has its own permission. */
 async function checkStore(): Promise<string> {
   const store = await openStore();
-  const key = `doctor-${randomUUID()}`;
+  const folder = `doctor-${randomUUID()}`;
+  const key = `${folder}/object`;
   await store.put(key, key);
-  await store.delete(key);
-  return `${store.location} can be written`;
+  try {
+    if (!(await store.names(folder)).includes('object'))
+      throw new Error('it does not list an object that was just written.');
+    if (String(await store.get(key)) !== key) throw new Error('it does not give back what was written.');
+    await store.head(`${folder}/absent`);
+    if (await store.claim(key, key))
+      console.log(
+        'note   store: it ignores If-None-Match, so two replicas of the API may both accept one idempotency key',
+      );
+  } finally {
+    await store.delete(key);
+  }
+  await store.deleteFolder(folder);
+  return `${store.location} can be written, listed, read and deleted from`;
 }
 
 async function checkRedis(url: string): Promise<string> {
-  const { Redis } = await import('ioredis');
-  const redis = new Redis(url, { retryStrategy: null, commandTimeout: 5000, maxRetriesPerRequest: 0 });
-  const broken = new Promise<never>((_, reject) => redis.on('error', reject));
+  const connection = new (await import('#queue')).Connection(url);
+  const { redis } = connection;
   try {
-    const policy = /maxmemory_policy:(\S+)/.exec(await Promise.race([redis.info('memory'), broken]))?.[1];
+    await connection.start();
+    await connection.check();
+    // BullMQ moves every task with a script.
+    await redis.eval("return redis.call('del', KEYS[1])", 1, 'karum:probe');
+    const policy = /maxmemory_policy:(\S+)/.exec(await redis.info('memory'))?.[1];
     if (policy && policy !== 'noeviction') throw new Error(`its maxmemory-policy is ${policy}. Set it to noeviction.`);
-    return `${new URL(url).host} answers`;
+    return `${new URL(url).host} takes writes and scripts`;
   } finally {
     redis.disconnect();
   }

@@ -1,7 +1,7 @@
 import { Injectable, Module } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import { findServedManifest, listServedManifests } from '#checkpoint';
-import { InputError } from '#errors';
+import { InputError, UnfitError } from '#errors';
 import { generateQueue, type RunTask } from '#jobs';
 import { RedisQueue, type Work } from '#queue';
 import { type Address, createApp, listen, type RunningService, Service } from '#service';
@@ -35,7 +35,10 @@ class ModelWork implements Work {
     const segments = counter('karum_segments_total', 'Segments generated.');
     const loads = counter('karum_model_loads_total', 'Times that a model replaced another, or none.');
     const loaded = new LoadedModel(async (model, settings) => {
-      const generator = await models.open(model, settings);
+      const generator = await models.open(model, settings).catch((error: unknown) => {
+        // Its weights or its device do not fit the job, and another worker's may.
+        throw error instanceof InputError ? new UnfitError(error.message) : error;
+      });
       loads.inc({ model: model.pinned.name });
       return generator;
     });

@@ -45,7 +45,8 @@ spec:
             - -master.telemetry=false
             - -volume.max=0
             - -s3
-            - -s3.ip.bind=0.0.0.0
+            - -s3.ip.bind=127.0.0.1
+            - -s3.port=8334
           # Without these keys it would let anyone in, so the pod does not start until they are there.
           env:
             - name: AWS_ACCESS_KEY_ID
@@ -73,6 +74,17 @@ spec:
           volumeMounts:
             - { name: data, mountPath: /data }
             - { name: tmp, mountPath: /tmp }
+        # SeaweedFS opens more such ports wherever it opens S3's, so only that one is passed on from loopback.
+        - name: s3-port
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          image: alpine/socat:1.8.0.0
+          args: ['TCP-LISTEN:8333,fork,reuseaddr', 'TCP:127.0.0.1:8334']
+          resources:
+            requests: { cpu: 50m, memory: 32Mi }
+            limits: { memory: 256Mi }
       volumes:
         - { name: tmp, emptyDir: {} }
   volumeClaimTemplates:

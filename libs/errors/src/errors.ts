@@ -13,6 +13,26 @@ export class StoreError extends Error {
   override name = 'StoreError';
 }
 
+/** The store answered, and will answer the same until someone changes it: a permission is missing, or it is full. */
+export class StoreRefusedError extends StoreError {
+  override name = 'StoreRefusedError';
+}
+
+/** A stored object is missing, or is not what was written. The message names it. */
+export class DamagedError extends Error {
+  override name = 'DamagedError';
+}
+
+/** A damaged object that Karum can make again from others. */
+export class RemakableError extends DamagedError {
+  override name = 'RemakableError';
+}
+
+/** This worker cannot run a task that another may, as when it has other weights. */
+export class UnfitError extends Error {
+  override name = 'UnfitError';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

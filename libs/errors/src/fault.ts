@@ -1,8 +1,9 @@
 // An error as plain data, so that it can pass between processes.
-import { InputError, LimitError, messageOf, StoreError } from './errors.js';
+import { DamagedError, InputError, LimitError, messageOf, RemakableError } from './errors.js';
+import { StoreError, StoreRefusedError, UnfitError } from './errors.js';
 
 /** The classes that callers tell apart, each before those that it extends. */
-const classes = [LimitError, InputError, StoreError];
+const classes = [LimitError, InputError, StoreRefusedError, StoreError, RemakableError, DamagedError, UnfitError];
 
 export interface Fault extends Partial<Pick<Error, 'name' | 'stack'>> {
   /** Its place in `classes`, or -1. */

@@ -1,3 +1,3 @@
-export { codeOf, InputError, LimitError, messageOf, StoreError } from './errors.js';
+export * from './errors.js';
 export { type Fault, fromFault, toFault } from './fault.js';
 export { parseInput } from './parse.js';

@@ -20,7 +20,7 @@ export class JobStateError extends InputError {
 export const jobFolder = (id: string): string => `jobs/${id}`;
 export const tombstoneKey = (id: string): string => `deleted/${id}`;
 export const jobSlot = (store: JobStore, id: string) =>
-  new Slot(store, `${jobFolder(id)}/job.json`, store.recordSchema);
+  new Slot(store, `${jobFolder(id)}/job.json`, store.recordSchema, 'Submit the same job again, or delete it.');
 
 /** Undefined for a job that never was or is deleted. */
 export async function findJob(store: JobStore, id: string): Promise<JobRecord | undefined> {

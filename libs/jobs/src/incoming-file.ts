@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { InputError, LimitError } from '#errors';
+import { DamagedError, InputError, LimitError } from '#errors';
+import type { Store } from '#store';
 import type { JobFile } from './record.js';
 
 export const overSize = (name: string, maxBytes: number) =>
@@ -16,7 +17,7 @@ export class IncomingFile {
   ) {}
 
   async describe(): Promise<JobFile> {
-    for await (const _ of this.bytes());
+    if (!this.seen) for await (const _ of this.bytes());
     return this.seen!;
   }
 
@@ -35,4 +36,15 @@ export class IncomingFile {
     this.seen ??= { name, digest, bytes };
     if (digest !== this.seen.digest) throw new InputError(`${name} changed while it was read. Try again.`);
   }
+}
+
+/** Reads a stored copy through, and throws unless it has the bytes that were sent. */
+export async function checkCopy(store: Store, key: string, { name, digest }: Pick<JobFile, 'name' | 'digest'>) {
+  const stream = await store.stream(key);
+  const copy = stream && (await new IncomingFile(name, () => stream).describe());
+  if (copy?.digest === digest) return;
+  const reason = copy ? 'its digest is wrong' : 'it is missing';
+  throw new DamagedError(
+    `${key} in ${store.location}, the copy of ${name}, is damaged: ${reason}. Submit the file again.`,
+  );
 }

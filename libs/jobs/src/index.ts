@@ -1,4 +1,4 @@
-export { activeJobs, rankOf, revise, saveJob, sweepDeleted } from './active.js';
+export { ActiveJobs, activeJobs, rankOf, revise, saveJob, sweepDeleted } from './active.js';
 export * from './control.js';
 export { clearIfDeleted, findJob, getJob, jobFolder, JobStateError, UnknownJobError } from './find.js';
 export * from './incoming-file.js';
@@ -8,6 +8,7 @@ export * from './slot.js';
 export * from './status.js';
 export * from './submit.js';
 export * from './tasks/local.js';
+export * from './tasks/local-queue.js';
 export * from './tasks/loop.js';
 export * from './tasks/pause.js';
 export * from './tasks/run-task.js';

@@ -17,7 +17,14 @@ export interface JobKind<Details = object, J extends JobRecord = JobRecord, T ex
   next?(store: Store, job: J, finished: T): Promise<T[]>;
   /** Writes the task's output unless it is there; two runs at once must be harmless. False if its inputs are gone. */
   run(store: Store, job: J, task: T, context: Watch & Tools): Promise<boolean>;
-  describe(store: Store, job: J): Promise<{ phase: 'planning' | 'running' | 'done'; details: Details }>;
+  /** `isLikelyDone` says only which objects are worth reading first. */
+  describe(
+    store: Store,
+    job: J,
+    isLikelyDone?: boolean,
+  ): Promise<{ phase: 'planning' | 'running' | 'done'; details: Details }>;
+  /** Removes the damaged objects that can be made again, and whatever marks the work on them as done. */
+  repair?(store: Store, job: J): Promise<void>;
   /** What a retry changes in the record, besides resuming it. */
   retry?(store: Store, job: J): Promise<Partial<J> | undefined>;
   /** The digests of its models and adapters, and whether a person's work is stored with it. */

@@ -4,7 +4,7 @@ import { isMarkedActive } from './active.js';
 import { clearIfDeleted, isDone, jobFolder } from './find.js';
 import type { JobStore } from './kind.js';
 import type { JobRecord } from './record.js';
-import { Slot } from './slot.js';
+import { Slot, unlessDamaged } from './slot.js';
 
 const renewalMilliseconds = 5000;
 /** How long a process that is killed, or busy loading a model, still counts as running its job. */
@@ -39,9 +39,15 @@ export async function holdingLease<T>(store: JobStore, job: JobRecord, work: () 
   }
 }
 
-/** Whether the job's own process has left it unfinished, and no service is to go on with it. */
+const leaseEnd = async (store: JobStore, job: JobRecord) =>
+  (await leaseOf(store, job).find().catch(unlessDamaged))?.until;
+
+export const isLeased = async (store: JobStore, job: JobRecord) => ((await leaseEnd(store, job)) ?? 0) > Date.now();
+
+/** Whether the job is unfinished, and neither a process of its own nor a service is to go on with it. */
 export async function isInterrupted(store: JobStore, job: JobRecord): Promise<boolean> {
-  const { until = Infinity } = (await leaseOf(store, job).find()) ?? {};
+  // A submitter takes its lease a moment after it has stored the job.
+  const until = (await leaseEnd(store, job)) ?? Date.parse(job.updated) + leaseMilliseconds;
   if (until > Date.now() || (await isMarkedActive(store, job))) return false;
   // Read last, since a service drops the mark of a job that it has just finished.
   return !(await isDone(store, job));

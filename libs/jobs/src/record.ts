@@ -21,6 +21,8 @@ export const jobRecordSchema = z.object({
   /** Counts the changes to this record, the last of which was at `updated`. */
   revision: z.int(),
   updated: z.iso.datetime(),
+  /** How often its tasks have met damaged objects since it was last retried. */
+  repairs: z.int().optional(),
   halted: z.object({ state: z.enum(['cancelled', 'failed']), error: z.string().optional() }).optional(),
 });
 

@@ -1,10 +1,10 @@
 // Files that wait to become jobs. A job keeps its own copy, so every upload expires, used or not.
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { InputError } from '#errors';
 import type { Store } from '#store';
 import { Slot } from './slot.js';
-import { overSize } from './incoming-file.js';
+import { checkCopy, overSize } from './incoming-file.js';
 
 /** The time of the upload, by which it expires, and a random part. */
 export const uploadIdSchema = z.string().regex(/^\d{13}-[\da-f]{32}$/, 'expected the id that POST /v1/files gave');
@@ -18,10 +18,13 @@ export const uploadSchema = z.object({
 
 export type Upload = z.output<typeof uploadSchema>;
 
+const recordSchema = uploadSchema.extend({ digest: z.string().optional() });
+
 const lifeMilliseconds = 24 * 3600 * 1000;
 
 const folderOf = (id: string) => `uploads/${id}`;
-const slotOf = (store: Store, id: string) => new Slot(store, `${folderOf(id)}/file.json`, uploadSchema);
+const slotOf = (store: Store, id: string) =>
+  new Slot(store, `${folderOf(id)}/file.json`, recordSchema, 'Send the file again.');
 const expiryOf = (id: string) => Number.parseInt(id) + lifeMilliseconds;
 
 /** A name is only a label that gives the format: it loses its folders and what would steer a terminal. */
@@ -44,16 +47,18 @@ export async function saveUpload(
 ) {
   const id = `${Date.now()}-${randomBytes(16).toString('hex')}`;
   const upload: Upload = { id, name: labelOf(given), bytes: 0, expires: new Date(expiryOf(id)).toISOString() };
+  const hash = createHash('sha256');
   async function* counted() {
     for await (const chunk of body) {
       upload.bytes += chunk.length;
       if (upload.bytes > maxBytes) throw overSize(upload.name, maxBytes);
+      hash.update(chunk);
       yield chunk;
     }
   }
   try {
     await store.put(`${folderOf(id)}/content`, counted());
-    await slotOf(store, id).write(upload);
+    await slotOf(store, id).write({ ...upload, digest: hash.digest('hex') });
   } catch (error) {
     // What cannot be removed now expires later.
     void deleteUpload(store, id).catch(() => {});
@@ -62,11 +67,13 @@ export async function saveUpload(
   return upload;
 }
 
-/** The upload as `#corpus` opens it. */
-export async function openUpload(store: Store, id: string) {
+/** The upload as `#corpus` opens it. `check` reads it through first, as a job needs and a preview does not. */
+export async function openUpload(store: Store, id: string, check = true) {
   const upload = expiryOf(uploadIdSchema.parse(id)) > Date.now() ? await slotOf(store, id).find() : undefined;
   if (!upload) throw new InputError(`There is no upload ${id}. Uploads last a day: send the file again.`);
-  return { path: `${store.location}/${folderOf(id)}/content`, name: upload.name };
+  const { name, digest } = upload;
+  if (check && digest) await checkCopy(store, `${folderOf(id)}/content`, { name, digest });
+  return { path: `${store.location}/${folderOf(id)}/content`, name };
 }
 
 export function deleteUpload(store: Store, id: string): Promise<void> {

@@ -1,7 +1,8 @@
-import { checkOutput, type Input } from '#corpus';
+import { checkOutput, guardNotice, type Input } from '#corpus';
 import type { Report, ResultRow } from '#schemas';
 import { checkShape, type RowRange } from '#review';
 import { isTexts } from '#translation';
+import { RefusedError } from './client/connection.js';
 import type { Jobs, Order } from './jobs/jobs.js';
 import { openJobs } from './jobs/open.js';
 import { parseOptions, type TranslateOptions } from './options.js';
@@ -35,14 +36,23 @@ export async function translate(input: Input | readonly string[], options: Trans
   const recipeFile =
     typeof options.recipe === 'string' && typeof jobOptions.recipe !== 'string' ? options.recipe : undefined;
   const target = { path: output, format, inputs: [isTexts(input) ? undefined : input, memory, recipeFile] };
-  const shape = { format: await checkOutput(target), nBest };
+  const shape = { format: await checkOutput(target), nBest, keepColumns: jobOptions.keepColumns };
   checkShape(shape);
 
   const jobs = await openJobs({ store, server, token, device, threads, signal, onProgress, onNotice });
   const started = await start(jobs, { input, memory, models, adapter, options: jobOptions });
   onStart?.(started);
   const report = await jobs.finish(started.job);
-  if (output !== undefined) await jobs.write(started.job, target, shape);
+  if (output !== undefined) {
+    const write = () => jobs.write(started.job, target, shape);
+    // A server that finds a part of the job damaged makes it again, and says meanwhile that the job is not done.
+    const { guardedCells } = await write().catch((error: unknown) => {
+      if (!(error instanceof RefusedError && error.status === 409)) throw error;
+      return jobs.finish(started.job).then(write);
+    });
+    const notice = guardNotice(guardedCells);
+    if (notice) onNotice?.(notice);
+  }
   return {
     report,
     async *rows(range) {

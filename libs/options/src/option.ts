@@ -4,6 +4,7 @@ export interface Option {
   type:
     | 'text'
     | 'column'
+    | 'sheet'
     | 'prompt'
     | 'integer'
     | 'number'

@@ -3,8 +3,23 @@ import type { Options } from './option.js';
 
 /** How a table is read. */
 export const readOptions = {
-  textColumn: { type: 'column', help: 'the column of texts', label: 'Text column' },
+  textColumn: {
+    type: 'column',
+    help: 'the column of texts, or a field in one, as in translation.en',
+    label: 'Text column',
+  },
   idColumn: { type: 'column', help: 'the column of ids', label: 'Id column' },
+  sheet: { type: 'sheet', help: 'the sheet of a workbook to read', label: 'Sheet' },
+  header: {
+    type: 'off',
+    help: 'the first row is data too; the columns are then 1, 2 and so on',
+    label: 'The first row is not a header',
+  },
+  quotes: {
+    type: 'off',
+    help: 'quotation marks in CSV or TSV are part of the text',
+    label: 'Quotation marks are part of the text',
+  },
 } as const satisfies Options;
 
 /** How a job reads its input. */
@@ -18,7 +33,7 @@ export const columnOptions = {
   keepColumns: {
     type: 'on',
     default: false,
-    help: "carry the input's other columns to the output",
+    help: "carry the source and the input's other columns to the output",
     label: 'Keep the other columns in downloads',
   },
 } as const satisfies Options;
@@ -91,7 +106,7 @@ export const serveOptions = {
     help: 'where to listen; beyond loopback the API needs KARUM_API_TOKEN (default: 127.0.0.1)',
   },
   port: { type: 'integer', max: 65_535, help: 'the port (default: 8080 for the API, any free one for the others)' },
-  precision: { type: 'precision', help: "for jobs that name none (default: int8; on one machine, the device's best)" },
+  precision: { type: 'precision', help: 'for jobs that name none (default: the best of the device that runs the job)' },
   maxFileBytes: { type: 'integer', min: 1, help: 'the largest input, unzipped (default: 500000000)' },
   ...deviceOptions,
 } as const satisfies Options;

@@ -1,8 +1,10 @@
 import type { Queue } from 'bullmq';
 import { Counter, Gauge } from 'prom-client';
 import { generateQueue, pause, reduceQueue, sweepDeleted } from '#jobs';
-import { type QueueDepth, Queues } from './queues.js';
-import { dispatchJob, reconcile } from './reconcile.js';
+import { parkedKey, type QueueDepth, Queues } from './queues.js';
+import { dispatchJob, Reconciler } from './reconcile.js';
+import { messageOf } from '#errors';
+import { type HoldUp, holdUpIn } from './hold-up.js';
 import type { QueueContext } from './context.js';
 
 const passMilliseconds = { least: 2000, most: 10_000 };
@@ -11,6 +13,7 @@ const sweepMilliseconds = 600_000;
 /** The API's side of the queues. No method waits for a Redis that is down. */
 export class Dispatcher {
   private readonly queues: Queues;
+  private readonly reconciler: Reconciler;
   private readonly stop = new AbortController();
   private readonly metrics;
   private lastPass = performance.now();
@@ -22,6 +25,7 @@ export class Dispatcher {
   ) {
     const { stuck } = context.settings;
     this.queues = new Queues(context);
+    this.reconciler = new Reconciler(context.store, this.queues);
     for (const name of [reduceQueue, ...models.map(generateQueue)]) this.queues.named(name);
     this.metrics = dispatchMetrics(context, () => this.depths());
     context.health.live.add('reconciler', () => {
@@ -37,7 +41,27 @@ export class Dispatcher {
   /** Call it after any change to a job, a deletion too. It returns at once; if it fails, the reconciler makes up for it. */
   dispatch(job: string): void {
     const { store, log } = this.context;
-    dispatchJob(store, this.queues, job).catch((err: unknown) => log.warn({ err, job }, 'dispatch put off'));
+    this.reconciler.wake();
+    const dispatched = this.queues.isUsable ? dispatchJob(store, this.queues, job) : this.queues.check();
+    dispatched.catch((err: unknown) => log.warn({ err, job }, 'dispatch put off'));
+  }
+
+  /** What keeps an unfinished job from moving, if anything does. `models` are those that have work left. */
+  async holdUp(job: string, models: string[], isPlanning: boolean): Promise<HoldUp> {
+    try {
+      await this.queues.check();
+      const fault = await this.queues.redis.hget(parkedKey, job);
+      if (fault) return { fault };
+      const queued = (this.reconciler.queued.get(job) ?? []).map(({ queue }) => queue.name);
+      const needed = new Set([
+        ...models.map(generateQueue),
+        ...(isPlanning || models.length === 0 ? [reduceQueue] : []),
+        ...queued,
+      ]);
+      return await holdUpIn(this.queues, job, [...needed], models);
+    } catch (error) {
+      return { waiting: messageOf(error) };
+    }
   }
 
   /** How many workers serve a model. Undefined while Redis is down. */
@@ -54,7 +78,7 @@ export class Dispatcher {
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    await this.queues.tried;
+    await this.queues.start();
     void this.keepReconciling();
     void this.keepSweeping();
   }
@@ -68,7 +92,7 @@ export class Dispatcher {
     const { signal } = this.stop;
     while (!signal.aborted) {
       const started = performance.now();
-      if (this.queues.isConnected) await this.pass();
+      if (this.queues.isUsable) await this.pass();
       this.lastPass = performance.now();
       // A slow pass earns a long rest, which leaves most of the API's time to requests.
       const { least, most } = passMilliseconds;
@@ -78,9 +102,8 @@ export class Dispatcher {
 
   private async pass(): Promise<void> {
     try {
-      const { jobs, added } = await reconcile(this.context.store, this.queues);
-      this.metrics.jobs.set(jobs);
-      this.metrics.added.inc(added);
+      this.metrics.added.inc(await this.reconciler.pass());
+      this.metrics.jobs.set(this.reconciler.jobs);
       this.metrics.passed.setToCurrentTime();
     } catch (err) {
       if (!this.stop.signal.aborted) this.context.log.warn({ err }, 'could not reconcile');

@@ -10,7 +10,9 @@ export type Message = Job<Task> & { token: string };
  * a connection that is blocked does not notice when it has stopped hearing.
  */
 export class Intake {
-  private readonly id = randomUUID();
+  readonly id = randomUUID();
+  /** Until when each queue is left alone. */
+  private readonly resting = new Map<string, number>();
   private workers: Worker<Task>[];
 
   constructor(
@@ -31,6 +33,7 @@ export class Intake {
 
   async take(): Promise<Message | undefined> {
     for (const worker of await this.byUrgency()) {
+      if (performance.now() < (this.resting.get(worker.name) ?? 0)) continue;
       const message = await worker.getNextJob(randomUUID(), { block: false });
       if (!message) continue;
       // A tie goes to the queue taken from last, whose model is loaded.
@@ -38,6 +41,11 @@ export class Intake {
       return message as Message;
     }
     return undefined;
+  }
+
+  /** Gives other consumers the time to take what this one hands back. */
+  rest(name: string, milliseconds: number): void {
+    this.resting.set(name, performance.now() + milliseconds);
   }
 
   async announce(): Promise<void> {

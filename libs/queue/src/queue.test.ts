@@ -8,7 +8,7 @@ import { lacks, startRedis } from '../../../test/support/servers.js';
 import { Dispatcher } from './dispatcher.js';
 import { Queues } from './queues.js';
 import { RedisQueue } from './redis-queue.js';
-import { dispatchJob, reconcile } from './reconcile.js';
+import { dispatchJob, Reconciler } from './reconcile.js';
 
 describe.skipIf(lacks('the queues', 'redis', { own: true }))('the queues', () => {
   const log = pino({ level: 'silent' });
@@ -24,40 +24,42 @@ describe.skipIf(lacks('the queues', 'redis', { own: true }))('the queues', () =>
   });
   beforeEach(async () => {
     [store, queues] = [await freshStore(), new Queues(context())];
-    await vi.waitUntil(() => queues.isConnected, { timeout: 60_000 });
+    await vi.waitUntil(() => queues.isUsable, { timeout: 60_000 });
     await queues.redis.flushall();
   });
   afterEach(() => queues.close());
   afterAll(() => redis.close());
 
+  const reconcile = () => new Reconciler(store, queues).pass();
+
   async function planned(rows) {
     const job = await submit(store, lines(rows));
     await runTask(store, { stage: 'plan', job });
-    await reconcile(store, queues);
+    await reconcile();
     return job;
   }
 
   /** Handles the tasks of the model's queue until there is none. */
   async function consume(run) {
     const queue = new RedisQueue(context(), { queues: ['generate-large'], slots: 1, run, async close() {} });
-    await queue.queues.tried;
+    await queue.queues.start();
     await runTasks(store, queue, { run, signal: new AbortController().signal, untilIdle: true, onError() {} });
     await queue.beforeApplicationShutdown();
   }
 
   it('hold a bounded part of a large job, each task once, and get it back after a flush', async () => {
     await planned(16 * (tasksInQueue + 100));
-    expect(await reconcile(store, queues)).toEqual({ jobs: 1, added: 0 });
+    expect(await reconcile()).toBe(0);
     expect(await queues.redis.zcard('karum:generate-large:prioritized')).toBe(tasksInQueue);
     await queues.redis.flushall();
-    expect(await reconcile(store, queues)).toEqual({ jobs: 1, added: tasksInQueue });
+    expect(await reconcile()).toBe(tasksInQueue);
   });
 
   it('lose the waiting tasks of a cancelled job, so that no worker is started for them', async () => {
     const job = await planned(40);
     expect(await waiting()).toBe(3);
     await cancelJob(store, job);
-    await reconcile(store, queues);
+    await reconcile();
     expect(await waiting()).toBe(0);
   });
 
@@ -92,6 +94,7 @@ describe.skipIf(lacks('the queues', 'redis', { own: true }))('the queues', () =>
     await dispatcher.onApplicationBootstrap();
     dispatcher.dispatch(await submit(store, lines(1)));
     expect([await dispatcher.workers('large'), await dispatcher.depths()]).toEqual([undefined, undefined]);
+    expect((await dispatcher.holdUp('a', [], true)).waiting).toMatch(/^Redis cannot be reached/);
     await redis.restart();
     const depth = { queue: 'reduce', waiting: 1, active: 0, consumers: 0 };
     await expect.poll(() => dispatcher.depths(), { timeout: 60_000 }).toContainEqual(depth);

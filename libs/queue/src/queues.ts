@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { Queue } from 'bullmq';
-import { Redis } from 'ioredis';
-import { InputError } from '#errors';
 import { reduceQueue, type Task, taskId } from '#jobs';
+import { Connection } from './connection.js';
 import type { QueueContext } from './context.js';
 
 const keyPrefix = 'karum';
@@ -10,6 +8,10 @@ const keyPrefix = 'karum';
 export const attempts = 3;
 
 const presenceMilliseconds = 15_000;
+/** Jobs whose failure the store refused to record, each with the reason. */
+export const parkedKey = `${keyPrefix}:parked`;
+/** Outlasts the time after which a worker that has declined a job tries it again. */
+const declineSeconds = 180;
 
 export interface QueueDepth {
   queue: string;
@@ -21,44 +23,17 @@ export interface QueueDepth {
 
 const queueOf = (task: Task): string => task.queue ?? reduceQueue;
 
-/** One connection to Redis and the queues on it. While Redis is down, every call rejects within seconds. */
-export class Queues {
-  readonly redis: Redis;
-  /** Settles when the first attempt to connect has ended, either way. */
-  readonly tried: Promise<unknown>;
+/** The queues on one connection, and what else Karum keeps in Redis. */
+export class Queues extends Connection {
   private readonly opened = new Map<string, Queue<Task>>();
 
-  constructor({ log, settings: { redisUrl } }: QueueContext) {
-    if (!redisUrl)
-      throw new InputError('Set KARUM_REDIS_URL to the Redis of the cluster, such as redis://127.0.0.1:6379.');
-    this.redis = new Redis(redisUrl, {
-      enableOfflineQueue: false,
-      maxRetriesPerRequest: 0,
-      commandTimeout: 4000,
-      // A server that vanished without closing the socket is given up, and a replica is left after a failover.
-      socketTimeout: 10_000,
-      reconnectOnError: ({ message }) => message.includes('READONLY'),
-      retryStrategy: (times) => Math.min(100 * times, 1000),
-    });
-    let isDown = false;
-    this.redis.on('error', (err) => {
-      if (!isDown) log.warn({ err }, 'Redis cannot be reached');
-      isDown = true;
-    });
-    this.redis.on('ready', () => {
-      if (isDown) log.info('Redis is back');
-      isDown = false;
-    });
-    this.tried = once(this.redis, 'ready', { signal: AbortSignal.timeout(2000) }).catch(() => {});
+  constructor({ log, settings }: QueueContext) {
+    super(settings.redisUrl, log);
   }
 
   /** BullMQ's own first contact is skipped: it waits for ever, or fails for good, if Redis is down at that moment. */
   get options() {
     return { connection: this.redis, prefix: keyPrefix, skipVersionCheck: true, skipWaitingForReady: true };
-  }
-
-  get isConnected(): boolean {
-    return this.redis.status === 'ready';
   }
 
   get all(): Queue<Task>[] {
@@ -110,9 +85,38 @@ export class Queues {
     await this.redis.zrem(this.presenceKey(name), consumer);
   }
 
+  /** Records that a consumer cannot run a job's tasks. */
+  async decline(name: string, job: string, consumer: string, reason: string): Promise<void> {
+    const key = this.declineKey(name, job);
+    await this.redis
+      .multi()
+      .hset(key, consumer, reason)
+      .hsetnx(key, 'since', await this.now())
+      .expire(key, declineSeconds)
+      .exec();
+  }
+
+  /** If every consumer of a queue has declined a job: why, and how long ago the first did. */
+  async declinedByAll(name: string, job: string): Promise<{ reason: string; milliseconds: number } | undefined> {
+    const [reasons, now] = await Promise.all([this.redis.hgetall(this.declineKey(name, job)), this.now()]);
+    const consumers = await this.redis.zrangebyscore(this.presenceKey(name), now, '+inf');
+    if (consumers.length === 0 || !consumers.every((consumer) => consumer in reasons)) return undefined;
+    return { reason: reasons[consumers[0]], milliseconds: now - Number(reasons.since) };
+  }
+
+  /** A job that has changed gets a fresh chance. */
+  async forgive(job: string): Promise<void> {
+    await this.redis.hdel(parkedKey, job);
+    await this.redis.del(this.all.map(({ name }) => this.declineKey(name, job)));
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled(this.all.map((queue) => queue.close()));
     this.redis.disconnect();
+  }
+
+  private declineKey(name: string, job: string): string {
+    return `${keyPrefix}:declined:${name}:${job}`;
   }
 
   private presenceKey(name: string): string {

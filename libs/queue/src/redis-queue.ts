@@ -1,8 +1,9 @@
 import { type Delivery, reduceQueue, type RunTask, runTasks, type Task, taskId, type TaskOutcome } from '#jobs';
 import { type TaskQueue, tasksInQueue, within } from '#jobs';
+import { LRUCache } from 'lru-cache';
 import type { QueueContext } from './context.js';
 import { Intake, type Message } from './intake.js';
-import { attempts, Queues } from './queues.js';
+import { attempts, parkedKey, Queues } from './queues.js';
 import { taskMetrics } from './task-metrics.js';
 
 export interface Work {
@@ -17,6 +18,11 @@ export interface Work {
 
 /** For an aborted task to clear its marks in the store and go back to its queue. */
 const abortMilliseconds = 5000;
+/** BullMQ's lowest. A declined task gets it, so that it does not stand before those that its decliner can run. */
+const lastRank = 2 ** 21 - 1;
+const restMilliseconds = 500;
+
+const declineKey = ({ queueName, data }: Message) => `${queueName} ${data.job}`;
 
 function logFields(task?: Task & { window?: number; shard?: number }) {
   const shard = task?.shard === undefined ? undefined : `${task.window}-${task.shard}`;
@@ -29,6 +35,8 @@ export class RedisQueue implements TaskQueue {
   private readonly intake: Intake;
   private readonly metrics;
   private readonly held = new Set<Message>();
+  /** The jobs that this worker has declined, with the reason. It tries each again after a minute. */
+  private readonly declined = new LRUCache<string, string>({ max: 10_000, ttl: 60_000 });
   private readonly stopTaking = new AbortController();
   private readonly stopRunning = new AbortController();
   private lastProgress = performance.now();
@@ -46,13 +54,13 @@ export class RedisQueue implements TaskQueue {
     health.live.add('progress', () => {
       if (performance.now() - this.lastProgress > settings.stuck) throw new Error('Nothing has moved for too long.');
     });
-    health.ready.add('redis', () => this.queues.redis.ping());
+    health.ready.add('redis', () => this.queues.check());
     health.ready.add('taking', () => this.stopTaking.signal.throwIfAborted());
   }
 
   async onApplicationBootstrap(): Promise<void> {
     const { store, log, settings } = this.context;
-    await this.queues.tried;
+    await this.queues.start();
     await this.beat();
     this.heartbeat = setInterval(() => void this.beat(), Math.min(settings.lock / 4, 3000));
     this.loop = runTasks(store, this, {
@@ -78,10 +86,14 @@ export class RedisQueue implements TaskQueue {
   }
 
   async take(): Promise<Delivery | undefined> {
-    const message = this.held.size < this.work.slots && this.queues.isConnected ? await this.intake.take() : undefined;
+    const message = this.held.size < this.work.slots && this.queues.isUsable ? await this.intake.take() : undefined;
     // Having nothing to do, or no Redis to ask, is not being stuck.
     if (this.held.size === 0) this.onProgress();
     if (!message) return undefined;
+    const { job } = message.data;
+    if (await this.queues.redis.hexists(parkedKey, job)) return void (await this.end(message, 'dropped', 0));
+    if (this.declined.has(declineKey(message)) && (await this.decline(message)))
+      return void (await this.handBack(message));
     const started = performance.now();
     this.metrics.running.set(this.held.add(message).size);
     this.context.log.debug(logFields(message.data), 'task taken');
@@ -90,8 +102,29 @@ export class RedisQueue implements TaskQueue {
       mayRetry: message.attemptsMade + 1 < attempts,
       deaths: message.stalledCounter,
       follow: (tasks) => this.follow(message, tasks).catch(this.warn(message, 'next task left to the reconciler')),
+      park: (reason) =>
+        this.queues.redis.hset(parkedKey, job, reason).catch(this.warn(message, 'could not park a job')),
+      decline: (reason) => {
+        this.declined.set(declineKey(message), reason);
+        return this.decline(message).catch(() => true);
+      },
       end: (outcome) => this.end(message, outcome, Math.round(performance.now() - started) / 1000),
     };
+  }
+
+  /** False once every worker has declined the job for as long as a service may be stuck. */
+  private async decline(message: Message): Promise<boolean> {
+    const { queueName, data } = message;
+    await this.queues.decline(queueName, data.job, this.intake.id, this.declined.get(declineKey(message)) ?? '');
+    const { milliseconds = 0 } = (await this.queues.declinedByAll(queueName, data.job)) ?? {};
+    return milliseconds < this.context.settings.stuck;
+  }
+
+  private async handBack(message: Message): Promise<void> {
+    const isDeclined = this.declined.has(declineKey(message));
+    if (isDeclined) this.intake.rest(message.queueName, message.priority === lastRank ? restMilliseconds : 0);
+    await message.moveToWait(message.token);
+    if (isDeclined) await message.changePriority({ priority: lastRank });
   }
 
   /** A worker leaves its shards to the reconciler while the reducers are far behind. */
@@ -106,7 +139,7 @@ export class RedisQueue implements TaskQueue {
     this.metrics.tasks.inc({ stage: data.stage, outcome });
     if (outcome === 'done') this.metrics.seconds.observe({ stage: data.stage }, seconds);
     try {
-      if (outcome === 'handed_back') await message.moveToWait(token);
+      if (outcome === 'handed_back') await this.handBack(message);
       else if (outcome === 'retried') await message.moveToFailed(new Error('See the log.'), token, false);
       else await message.moveToCompleted(outcome, token, false);
     } catch (err) {

@@ -15,7 +15,10 @@ export const serverLimits = {
   readingBytes: 1_500_000_000,
   bodyBytes: 4_000_000,
   rows: 5_000_000,
+  /** A row's text, and its reference. */
   rowBytes: 100_000,
+  /** A row with its id and kept columns. */
+  wholeRowBytes: 1_000_000,
   models: 8,
   candidates: 256,
   newTokens: 2048,
@@ -42,6 +45,8 @@ export const jobRequestSchema = jobOptionsSchema
 
 export const servedStatusSchema = statusSchema.extend({
   waitingFor: z.array(z.string()).optional().describe('Models that have work left and no worker'),
+  waiting: z.string().optional().describe('What the job waits for, in words'),
+  existed: z.literal(true).optional().describe('In the answer to a submission: the job was there already'),
 });
 
 const whole = (min: number) => z.coerce.number<number>().int().min(min);
@@ -49,7 +54,14 @@ const page = { offset: whole(0).default(0), limit: whole(1).max(1000).default(10
 const yesOrNo = z.stringbool().default(false);
 
 export const listQuerySchema = z.strictObject(page);
-export const jobListSchema = z.object({ total: z.int(), jobs: z.array(servedStatusSchema) });
+export const jobListSchema = z.object({
+  total: z.int(),
+  jobs: z.array(servedStatusSchema),
+  damaged: z
+    .array(z.object({ id: z.string(), error: z.string() }))
+    .optional()
+    .describe('Jobs of this page that cannot be read'),
+});
 
 const rowFilterSchema = z.object({
   search: z
@@ -77,7 +89,15 @@ export const rowPageSchema = z.object({
 export const resultsQuerySchema = z.strictObject({
   format: z.enum(formatNames).default('jsonl'),
   nBest: whole(1).optional().describe("Writes each segment's best candidates"),
+  keepColumns: z
+    .stringbool()
+    .optional()
+    .describe("Writes the source and the input's other columns. Default: as submitted"),
   partial: yesOrNo.describe('Gives the rows that are ready of a job that is not done'),
+});
+
+export const writtenSchema = z.object({
+  guardedCells: z.int().describe('Cells of CSV or TSV that are given an apostrophe'),
 });
 
 export const selectRequestSchema = z.strictObject({ utility: utilitySchema });

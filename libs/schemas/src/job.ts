@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { jobFileSchema, jobRecordSchema } from '#jobs';
+import { jobFileSchema, jobIdSchema, jobRecordSchema } from '#jobs';
 import { utilitySchema } from '#mbr';
 import { recipeSchema } from './recipe.js';
 import { presetNames } from '#text';
@@ -8,10 +8,13 @@ import { columnOptionsSchema } from './options.js';
 
 const jobModelSchema = z.object({ pinned: pinnedModelSchema, prefix: z.string(), preset: z.enum(presetNames) });
 
+const versionsSchema = z.object({ engine: z.int(), text: z.int(), selection: z.int() });
+
 /** The options with every default filled in. */
 export const settingsSchema = z.object({
   /** Empty for a job that translates by retrieval alone. */
   models: z.array(jobModelSchema),
+  /** Absent when each worker uses its device's best. */
   precision: z.enum(precisions).optional(),
   /** Splits, tidies and joins. Each model's own preset normalises what it reads. */
   preset: z.enum(presetNames),
@@ -20,7 +23,7 @@ export const settingsSchema = z.object({
   /** Absent when rows are never split. */
   segmentBytes: z.int().optional(),
   columns: columnOptionsSchema,
-  versions: z.object({ engine: z.int(), text: z.int(), selection: z.int() }),
+  versions: versionsSchema,
 });
 
 /** The record of a translation. */
@@ -32,6 +35,10 @@ export const jobSchema = jobRecordSchema.extend({
   utility: utilitySchema,
   /** How often failed rows were retried. */
   round: z.int(),
+  /** The parts that were made again after an upgrade, each with the versions that made it. */
+  upgraded: z.partialRecord(z.enum(['plan', 'pools', 'selection']), versionsSchema).optional(),
+  /** An earlier job that differs only in its utility, and whose pools are copied in place of generating them. */
+  poolsFrom: jobIdSchema.optional(),
 });
 
 export type JobModel = z.output<typeof jobModelSchema>;

@@ -18,6 +18,7 @@ function faultOfRecipe(recipe: unknown): string {
 const types = {
   text: z.string().min(1),
   column: z.string().min(1),
+  sheet: z.string().min(1),
   prompt: z.string().max(1024),
   integer: z.int().min(0),
   number: z.number().min(0),

@@ -16,6 +16,8 @@ export const serverInfoSchema = z.object({
 
 export const previewSchema = z.object({
   columns: z.array(z.string()),
+  nestedColumns: z.array(z.string()).optional().describe('Fields within columns, such as translation.en'),
+  sheets: z.array(z.string()).optional(),
   idColumn: z.string().optional(),
   textColumn: z.string().optional(),
   problem: z.string().optional().describe('Why no rows can be read with these columns'),

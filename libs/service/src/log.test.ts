@@ -32,6 +32,11 @@ it.each([
   expect(JSON.parse(line).msg).toContain('***');
 });
 
+it('shows the id of an access key, which is no secret', () => {
+  vi.stubEnv('AWS_ACCESS_KEY_ID', 'karum');
+  expect(logged({}, 's3://karum/store')).toContain('s3://karum/store');
+});
+
 it("leaves out an error's other fields", () => {
   const err = Object.assign(new Error('WRONGPASS'), { command: { name: 'auth', args: ['sesame'] } });
   expect(JSON.parse(logged({ err })).err).toEqual({ message: 'WRONGPASS', stack: err.stack });

@@ -25,7 +25,7 @@ export class Service {
     collectDefaultMetrics({ register: this.registry });
     this.log = createLog(name);
     this.health = new Health(this.log);
-    this.health.ready.add('store', () => store.names('active'));
+    this.health.ready.add('store', () => store.ping());
   }
 }
 

@@ -47,7 +47,7 @@ export class ServiceSettings {
   readonly stuck = variable('KARUM_STUCK_SECONDS', milliseconds(900));
   readonly secrets = [
     'KARUM_API_TOKEN',
-    'AWS_ACCESS_KEY_ID',
+
     'AWS_SECRET_ACCESS_KEY',
     'AWS_SESSION_TOKEN',
     'HF_TOKEN',

@@ -1,9 +1,14 @@
-import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { link, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Readable } from 'node:stream';
-import { codeOf, InputError, StoreError } from '#errors';
+import { codeOf, InputError, StoreError, StoreRefusedError } from '#errors';
 import type { Body, ObjectInfo, Store } from './store.js';
-import { isDraft, writeWhole } from './write-whole.js';
+import { draftBeside, isDraft, writeWhole } from './write-whole.js';
+
+const noRoom = 'Free some space, as with karum storage free, or set KARUM_STORE to a larger disk.';
+const noRight = 'Let this user read and write it, or set KARUM_STORE to another folder.';
+/** The faults that waiting does not cure. */
+const cures: Record<string, string> = { ENOSPC: noRoom, EDQUOT: noRoom, EACCES: noRight, EROFS: noRight };
 
 export class FolderStore implements Store {
   constructor(readonly location: string) {}
@@ -23,7 +28,24 @@ export class FolderStore implements Store {
   }
 
   put(key: string, body: Body): Promise<void> {
-    return writeWhole(this.path(key), body).catch((error: unknown) => this.fail(error));
+    return writeWhole(this.path(key), body).catch((error: unknown) => this.fail(error, key));
+  }
+
+  async claim(key: string, body: string): Promise<boolean> {
+    const draft = draftBeside(this.path(key));
+    try {
+      await writeWhole(draft, body);
+      await link(draft, this.path(key));
+      return true;
+    } catch (error) {
+      return codeOf(error) === 'EEXIST' ? false : this.fail(error, key);
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+
+  async ping(): Promise<void> {
+    await this.names('active');
   }
 
   async *list(folder: string): AsyncIterable<ObjectInfo> {
@@ -59,8 +81,10 @@ export class FolderStore implements Store {
   }
 
   /** Errors that are not the file system's come from the body being written, and pass unchanged. */
-  private fail(error: unknown): never {
+  private fail(error: unknown, key = ''): never {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
+    const cure = cures[codeOf(error) ?? ''];
+    if (cure) throw new StoreRefusedError(`Cannot use ${this.path(key)}: ${error.message}. ${cure}`, { cause: error });
     throw new StoreError(`cannot use the folder ${this.location}: ${error.message}`, { cause: error });
   }
 }

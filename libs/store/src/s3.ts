@@ -1,39 +1,14 @@
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { setTimeout } from 'node:timers/promises';
-import {
-  type GetObjectCommandOutput,
-  NoSuchKey,
-  NotFound,
-  paginateListObjectsV2,
-  S3,
-  type S3ClientConfig,
-  S3ServiceException,
-} from '@aws-sdk/client-s3';
+import { type GetObjectCommandOutput, NoSuchKey, NotFound, paginateListObjectsV2, S3 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { codeOf, messageOf, StoreError } from '#errors';
+import { type Action, patiently, statusOf, storeErrorOf } from './s3-faults.js';
 import type { Body, ObjectInfo, Store } from './store.js';
-
-const retryToken = (count: number) => ({ getRetryCount: () => count, getRetryDelay: () => 0 });
-
-/**
- * Sixteen attempts take about a minute: a restart of the server costs no finished work, and a longer outage ends in an
- * error. The SDK's own strategies share one budget among all requests, which an outage empties in seconds.
- */
-const patiently = (attempts = 16): S3ClientConfig['retryStrategy'] => ({
-  acquireInitialRetryToken: async () => retryToken(0),
-  async refreshRetryTokenForRetry(token, { errorType }) {
-    const count = token.getRetryCount() + 1;
-    if (errorType === 'CLIENT_ERROR' || count >= attempts) throw new Error('no more retries');
-    await setTimeout(Math.min(100 * 2 ** count, 5000));
-    return retryToken(count);
-  },
-  recordSuccess() {},
-});
 
 export class S3Store implements Store {
   private readonly client: S3;
+  private hasAnswered = false;
 
   constructor(
     readonly location: string,
@@ -52,7 +27,10 @@ export class S3Store implements Store {
       requestChecksumCalculation: 'WHEN_REQUIRED',
       responseChecksumValidation: 'WHEN_REQUIRED',
       requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 },
-      retryStrategy: patiently(Number(AWS_MAX_ATTEMPTS) || undefined),
+      retryStrategy: patiently(
+        (hasAnswered) => (this.hasAnswered = hasAnswered),
+        Number(AWS_MAX_ATTEMPTS) || undefined,
+      ),
     });
   }
 
@@ -62,12 +40,12 @@ export class S3Store implements Store {
   }
 
   async stream(key: string): Promise<Readable | undefined> {
-    const first = await this.ifPresent(this.client.getObject(this.address(key)));
+    const first = await this.ifPresent('GetObject', key, this.client.getObject(this.address(key)));
     return first && Readable.from(this.resuming(key, first), { objectMode: false });
   }
 
   async head(key: string): Promise<ObjectInfo | undefined> {
-    const found = await this.ifPresent(this.client.headObject(this.address(key)));
+    const found = await this.ifPresent('GetObject', key, this.client.headObject(this.address(key)));
     return found && infoOf(key, { ...found, Size: found.ContentLength });
   }
 
@@ -76,9 +54,21 @@ export class S3Store implements Store {
     const params = { ...this.address(key), Body: whole ? body : Readable.from(body, { objectMode: false }) };
     await new Upload({ client: this.client, params }).done().catch((error: unknown) => {
       // An error that is not the SDK's comes from the body being written, and passes unchanged.
-      if (whole || (error instanceof Error && '$metadata' in error)) this.fail(error);
+      if (whole || (error instanceof Error && '$metadata' in error)) this.fail(error, 'PutObject', key);
       throw error;
     });
+  }
+
+  claim(key: string, Body: string): Promise<boolean> {
+    return this.client.putObject({ ...this.address(key), Body, IfNoneMatch: '*' }).then(
+      () => true,
+      // 409 is the answer while another write of the key is under way.
+      (error: unknown) => ([409, 412].includes(statusOf(error)) ? false : this.fail(error, 'PutObject', key)),
+    );
+  }
+
+  async ping(): Promise<void> {
+    if (!this.hasAnswered) await this.names('active');
   }
 
   async *list(folder: string): AsyncIterable<ObjectInfo> {
@@ -100,7 +90,7 @@ export class S3Store implements Store {
   }
 
   async delete(key: string): Promise<void> {
-    await this.ifPresent(this.client.deleteObject(this.address(key)));
+    await this.ifPresent('DeleteObject', key, this.client.deleteObject(this.address(key)));
   }
 
   async deleteFolder(folder: string): Promise<void> {
@@ -121,9 +111,9 @@ export class S3Store implements Store {
         return;
       } catch (error) {
         if (read === first.ContentLength) return;
-        if (read === before && response !== first) this.fail(error);
+        if (read === before && response !== first) this.fail(error, 'GetObject', key);
         const rest = { ...this.address(key), Range: `bytes=${read}-`, IfMatch: first.ETag };
-        response = await this.client.getObject(rest).catch((cause: unknown) => this.fail(cause));
+        response = await this.client.getObject(rest).catch((cause: unknown) => this.fail(cause, 'GetObject', key));
       }
     }
   }
@@ -135,7 +125,7 @@ export class S3Store implements Store {
         { Bucket: this.bucket, Prefix: this.under(folder), ...options },
       );
     } catch (error) {
-      this.fail(error);
+      this.fail(error, 'ListBucket', folder);
     }
   }
 
@@ -148,15 +138,14 @@ export class S3Store implements Store {
     return Key && `${Key}/`;
   }
 
-  private ifPresent<T>(request: Promise<T>): Promise<T | undefined> {
+  private ifPresent<T>(action: Action, key: string, request: Promise<T>): Promise<T | undefined> {
     return request.catch((error: unknown) =>
-      error instanceof NoSuchKey || error instanceof NotFound ? undefined : this.fail(error),
+      error instanceof NoSuchKey || error instanceof NotFound ? undefined : this.fail(error, action, key),
     );
   }
 
-  private fail(error: unknown): never {
-    const reason = error instanceof S3ServiceException ? `${error.name}: ${error.message}` : messageOf(error);
-    throw new StoreError(`cannot use ${this.location}: ${reason || codeOf(error)}`, { cause: error });
+  private fail(error: unknown, action: Action, key: string): never {
+    throw storeErrorOf(error, action, this.location, key);
   }
 }
 

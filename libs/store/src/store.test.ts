@@ -108,3 +108,14 @@ describe.skipIf(lacks('the S3 store', 's3', { own: true }))('an S3 store', () =>
     await expect((await openStore()).put('a', 'b')).rejects.toThrow(StoreError);
   });
 });
+
+it('names the path and the cure when the disk is full, and takes that for no passing fault', async () => {
+  const store = await openStore(mkdtempSync(join(tmpdir(), 'karum-full-')));
+  const full = Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC', syscall: 'write' });
+  const body = new Readable({ read: () => void body.destroy(full) });
+  await expect(store.put('jobs/a/input', body)).rejects.toMatchObject({
+    name: 'StoreRefusedError',
+    message: expect.stringMatching(/jobs.a.input: ENOSPC.*karum storage free/),
+  });
+  rmSync(store.location, { recursive: true });
+});

@@ -21,6 +21,10 @@ export interface Store {
   head(key: string): Promise<ObjectInfo | undefined>;
   /** The object appears whole or not at all, and replaces any other of that key. */
   put(key: string, body: Body): Promise<void>;
+  /** Like `put`, but of all who write one key only the first does so. It returns whether this call was that one. */
+  claim(key: string, body: string): Promise<boolean>;
+  /** Rejects if the store is away. It asks S3 nothing while the last request went well, so that probes cost nothing. */
+  ping(): Promise<void>;
   /** Every object in a folder, at any depth. */
   list(folder: string): AsyncIterable<ObjectInfo>;
   /** The sorted names of the objects and folders directly in a folder, past `after`. Much cheaper than `list`. */

@@ -11,6 +11,9 @@ const swept = new Set<string>();
 
 export const isDraft = (name: string): boolean => draftName.test(name);
 
+export const draftBeside = (path: string): string =>
+  join(dirname(path), `.karum-${hostname()}-${process.pid}-${randomUUID()}`);
+
 const remove = (path: string) => rm(path, { force: true, recursive: true });
 
 function isAlive(pid: number): boolean {
@@ -47,7 +50,7 @@ export async function makeWhole(path: string, make: (draft: string) => Promise<v
   const folder = dirname(path);
   await makeFolder(folder);
   await sweep(folder);
-  const draft = join(folder, `.karum-${hostname()}-${process.pid}-${randomUUID()}`);
+  const draft = draftBeside(path);
   try {
     await make(draft);
     await rename(draft, path);

@@ -1,6 +1,6 @@
 export { translation } from './kind.js';
 export { bitOf, fold } from './objects/catalogue.js';
-export { openWindows, rowsBefore } from './objects/inventory.js';
+export { readyWindows, rowsBefore } from './objects/inventory.js';
 export type { Summary } from './objects/schemas.js';
 export { openJob, type StoredJob } from './objects/stored-job.js';
 export { joinVerdicts } from './objects/verdicts.js';

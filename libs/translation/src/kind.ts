@@ -2,6 +2,7 @@ import type { JobKind } from '#jobs';
 import { type Job, jobSchema, type TranslationDetails } from '#schemas';
 import { storedJob, StoredJob } from './objects/stored-job.js';
 import { describe } from './progress.js';
+import { repair } from './repair.js';
 import { retry } from './retry.js';
 import type { StageContext } from './stages/generate.js';
 import { nextTasks, readyTasks, type TranslationTask } from './tasks/ready.js';
@@ -10,6 +11,7 @@ import { runStage } from './tasks/run.js';
 export const translation: JobKind<TranslationDetails, Job, TranslationTask, Partial<StageContext>> = {
   schema: jobSchema,
   describe,
+  repair,
   isDone: (store, job) => new StoredJob(store, job).report().exists(),
   ready: async (store, job, limit) => readyTasks(await storedJob(store, job), limit),
   next: async (store, job, finished) => nextTasks(await storedJob(store, job), finished),

@@ -1,7 +1,7 @@
-import type { Job, TranslationDetails } from '#schemas';
+import type { Job, Report, TranslationDetails } from '#schemas';
 import type { Store } from '#store';
 import { type Inventory, inventoryOf, rowsBefore, unreduced } from './objects/inventory.js';
-import { type ShardName, storedJob, type StoredJob } from './objects/stored-job.js';
+import { type ShardName, storedJob, StoredJob } from './objects/stored-job.js';
 
 /** Time follows the bytes of the sources far better than their number. */
 export interface Work {
@@ -62,7 +62,12 @@ const windowsLookedAt = 4;
 
 async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boolean) {
   const { open } = found;
-  const near = await Promise.all(open.slice(0, windowsLookedAt).map((window) => unreduced(stored, window)));
+  const near = await Promise.all(
+    open.slice(0, windowsLookedAt).map((window) => {
+      const shards = stored.shardsOf(window);
+      return shards.some(found.isPooled) ? unreduced(stored, window) : Promise.resolve(shards);
+    }),
+  );
   const far = open.slice(windowsLookedAt).map((window) => stored.shardsOf(window));
   const { segments } = workOf(stored, allShards(stored));
   return {
@@ -74,12 +79,23 @@ async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boole
 
 const complete: Inventory = { open: [], hasPool: () => true, isPooled: () => true };
 
-export async function describe(store: Store, job: Job) {
+function finished({ settings, utility }: Job, report: Report, segments: number) {
+  const all = { done: segments, total: segments };
+  const generated = settings.models.map(({ pinned }) => ({ model: pinned.name, ...all }));
+  const rows = { done: report.rows, total: report.rows };
+  return { phase: 'done', details: { generated, reduced: all, rows, utility, settings, report } } as const;
+}
+
+/** A list asks for many statuses, so that of a finished or an unplanned job takes one object. */
+export async function describe(store: Store, job: Job, isLikelyDone = true) {
+  const reportSlot = new StoredJob(store, job).report();
+  let report = isLikelyDone ? await reportSlot.find() : undefined;
+  if (report?.translated !== undefined) return finished(job, report, report.translated);
   const stored = await storedJob(store, job);
-  const report = await stored.report().find();
-  const phase = report ? 'done' : stored.plan ? 'running' : 'planning';
-  const found = phase === 'running' ? await inventoryOf(stored) : complete;
-  const progress = await progressOf(stored, found, phase === 'running' && !job.halted);
-  const details: TranslationDetails = { ...progress, utility: job.utility, settings: job.settings, report };
-  return { phase, details } as const;
+  const found = stored.plan && !report ? await inventoryOf(stored) : complete;
+  if (stored.plan && found.open.length === 0) report ??= await reportSlot.find();
+  if (report) return finished(job, report, workOf(stored, allShards(stored)).segments);
+  const progress = await progressOf(stored, found, !job.halted);
+  const details: TranslationDetails = { ...progress, utility: job.utility, settings: job.settings };
+  return { phase: stored.plan ? 'running' : 'planning', details } as const;
 }

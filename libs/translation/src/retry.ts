@@ -2,6 +2,8 @@ import { JobStateError, type JobStore, revise, saveJob } from '#jobs';
 import type { Utility } from '#mbr';
 import type { Job } from '#schemas';
 import { openJob, shardName, type StoredJob } from './objects/stored-job.js';
+import { allShards } from './progress.js';
+import { isCurrent, type Part, upgrade } from './versions.js';
 
 async function failedShards(stored: StoredJob): Promise<Set<string>> {
   const failed = new Set<string>();
@@ -14,18 +16,40 @@ async function failedShards(stored: StoredJob): Promise<Set<string>> {
   return failed;
 }
 
-/** Has a finished job's failed segments generated again. */
+async function hasAllPools(stored: StoredJob): Promise<boolean> {
+  for (const model of stored.job.settings.models.keys()) {
+    const pools = await stored.keysIn(stored.poolFolder(model));
+    if (!allShards(stored).every((shard) => pools.has(stored.pool(shard, model).key))) return false;
+  }
+  return true;
+}
+
+/** The parts that an unfinished job has yet to write. A plan stays, since corrections are keyed by its segments. */
+async function partsLeft(stored: StoredJob): Promise<Part[]> {
+  if (stored.plan) return (await hasAllPools(stored)) ? ['selection'] : ['pools', 'selection'];
+  if (!isCurrent(stored.job, 'plan') && (await stored.store.names(stored.correctionFolder)).length > 0) {
+    throw new JobStateError(
+      `${stored.planSlot().key} is lost, and this version of Karum would cut segments that the job's corrections do not fit. Submit the file again.`,
+    );
+  }
+  return ['plan', 'pools', 'selection'];
+}
+
+/** Has a finished job's failed segments generated again, and what another version left unfinished made again. */
 export async function retry(stored: StoredJob): Promise<Partial<Job> | undefined> {
-  if (!(await stored.report().find())?.flags.failed) return undefined;
-  const [round, attempts] = [stored.job.round + 1, { ...stored.attempts }];
+  const { job } = stored;
+  const report = await stored.report().find();
+  if (!report) return upgrade(job, await partsLeft(stored));
+  if (!report.flags.failed) return undefined;
+  const [round, attempts] = [job.round + 1, { ...stored.attempts }];
   for (const name of await failedShards(stored)) attempts[name] = (attempts[name] ?? 0) + 1;
   await stored.retries(round).write({ attempts });
-  return { round };
+  return { round, ...upgrade(job, ['pools', 'selection']) };
 }
 
 /** Chooses again from a finished job's pools, with no model. Earlier selections are kept. */
 export async function reselectJob(store: JobStore, id: string, utility: Utility): Promise<Job> {
   const stored = await openJob(store, id);
   if (!(await stored.report().exists())) throw new JobStateError(`Job ${id} is not finished. Select again when it is.`);
-  return saveJob(store, revise(stored.job, { utility, halted: undefined }));
+  return saveJob(store, revise(stored.job, { utility, halted: undefined, ...upgrade(stored.job, ['selection']) }));
 }

@@ -29,10 +29,15 @@ function shownModel({ name, id, adapter, ...pinned }: PinnedModel): PinnedModel 
 
 const shownFile = (file: JobFile) => ({ ...file, name: basename(file.name) });
 
+export const placesOf = ({ settings }: JobStatus, store: string) => [
+  store,
+  ...settings.models.flatMap(({ pinned }) => [pinned.adapter?.id, pinned.id]),
+];
+
 export function redactStatus(status: JobStatus, store: string): JobStatus {
   const { error, generated, report } = status;
   const { models } = status.settings;
-  const places = [store, ...models.flatMap(({ pinned }) => [pinned.adapter?.id, pinned.id])];
+  const places = placesOf(status, store);
   const settings: Settings = {
     ...status.settings,
     models: models.map((model) => ({ ...model, pinned: shownModel(model.pinned) })),

@@ -1,4 +1,5 @@
 import type { Queue } from 'bullmq';
+import type { HoldUp } from '#queue';
 
 /** Whatever runs the jobs: the cluster's queues, or a process on this machine. */
 export abstract class Dispatch {
@@ -6,6 +7,7 @@ export abstract class Dispatch {
   abstract readonly bullQueues?: Queue[];
   /** Called after any change to a job. */
   abstract dispatch(job: string): void;
+  abstract holdUp(job: string, models: string[], isPlanning: boolean): Promise<HoldUp>;
   /** Undefined when it cannot be known. */
   abstract workers(model: string): Promise<number | undefined>;
 }

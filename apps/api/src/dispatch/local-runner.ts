@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Child } from '#child';
 import type { EngineChoice } from '#karum';
 import { activeJobs, failJob, type JobStore, within } from '#jobs';
+import type { HoldUp } from '#queue';
 import type { Log } from '#service';
 import type { Dispatch } from './dispatch.js';
 import type { RunnerMethods } from './runner-process.js';
@@ -22,6 +23,8 @@ export class LocalRunner implements Dispatch {
   private running = Promise.resolve();
   /** Counted only while a model loads. A death in generating is counted in the store, against its shard. */
   private deaths = 0;
+  private busy: string[] = [];
+  private readonly parked = new Map<string, string>();
 
   constructor(
     private readonly store: JobStore,
@@ -29,8 +32,16 @@ export class LocalRunner implements Dispatch {
     private readonly engine: EngineChoice,
   ) {}
 
-  /** The runner finds its work in the store. */
-  dispatch(): void {}
+  /** A runner that is starting again finds the change in the store. */
+  dispatch(job: string): void {
+    this.parked.delete(job);
+    if (this.child.isRunning) this.child.remote.changed(job).catch(() => {});
+  }
+
+  async holdUp(job: string): Promise<HoldUp> {
+    const isBehind = this.busy.length > 0 && !this.busy.includes(job);
+    return { fault: this.parked.get(job), waiting: isBehind ? 'Other jobs are ahead of it.' : undefined };
+  }
 
   async workers(): Promise<number> {
     return 1;
@@ -55,7 +66,12 @@ export class LocalRunner implements Dispatch {
         if (!digest) this.deaths = 0;
       };
       try {
-        await this.child.remote.serve(this.engine, { signal, onLoading });
+        await this.child.remote.serve(this.engine, {
+          signal,
+          onLoading,
+          onRunning: (jobs) => void (this.busy = jobs),
+          onPark: (job, reason) => void this.parked.set(job, reason),
+        });
       } catch (err) {
         if (signal.aborted) return;
         this.log.error({ err }, 'starting the runner again');

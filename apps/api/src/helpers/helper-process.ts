@@ -6,6 +6,7 @@ import { messageOf, StoreError } from '#errors';
 import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#schemas';
 import { findServedManifest, type NamedManifest, pinModel } from '#checkpoint';
 import { checkPrompt, type ChosenModel, resolveSettings, type Submission, submitJob } from '#translation';
+import { repairJob, retryJob } from '#jobs';
 import { openResults, scorePool } from '#review';
 import { previewInput } from '#translation';
 import { openJobStore } from '#karum/kinds';
@@ -43,16 +44,23 @@ async function settingsOf({ models, options }: Order) {
   return resolveSettings(options, await Promise.all(manifests.map(pin)));
 }
 
-async function bytesOf(wanted: Download): Promise<AsyncIterable<Buffer>> {
+async function bytesOf(wanted: Download, onGuard?: () => void): Promise<AsyncIterable<Buffer>> {
   if ('labels' in wanted) return labelsOf(store, wanted.id, wanted.labels);
   const { batches, layout } = await openResults(store, wanted.id, wanted.results);
-  return encodeRecords(batches, wanted.results.format, layout);
+  return encodeRecords(batches, wanted.results.format, { ...layout, onGuard });
 }
 
 const methods = {
   submit: async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) }),
   preview: async (order: Order) => previewInput(order.input, await settingsOf(order)),
   pool: (place: SegmentPlace & { id: string }) => scorePool(store, place.id, place),
+  retry: (id: string) => retryJob(store, id),
+  repair: (id: string) => repairJob(store, id),
+  async summary(id: string, results: ResultsQuery) {
+    let guardedCells = 0;
+    for await (const _ of await bytesOf({ id, results }, () => guardedCells++));
+    return { guardedCells };
+  },
   histogram: (id: string) => histogramOf(store, id),
 
   async download({ send, ...wanted }: Download & { send: (chunk: Buffer) => Promise<void> }) {

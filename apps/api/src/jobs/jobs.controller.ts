@@ -5,9 +5,10 @@ import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type Li
 import { listQuerySchema, type Preview, previewSchema, selectRequestSchema, type ServedStatus } from '#schemas';
 import { servedStatusSchema } from '#schemas';
 import type { Utility } from '#mbr';
-import { cancelJob, deleteJob, listJobs, openUpload, retryJob } from '#jobs';
+import { cancelJob, deleteJob, listJobs, openUpload } from '#jobs';
 import { reselectJob } from '#translation';
 import { ServiceSettings } from '#service';
+import { redact } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { HelperPool } from '../helpers/pool.js';
 import type { Order } from '../helpers/helper-process.js';
@@ -34,22 +35,35 @@ export class JobsController {
     @Headers('idempotency-key') idempotencyKey: string | undefined,
     @Res({ passthrough: true }) response: Response,
   ): Promise<ServedStatus> {
-    const { job, created } = await this.helpers.remote.submit({ ...(await this.orderOf(request)), idempotencyKey });
+    const { job, created } = await this.helpers
+      .for(response)
+      .submit({ ...(await this.orderOf(request)), idempotencyKey });
     response.status(created ? 201 : 200).location(`/v1/jobs/${job.id}`);
-    return this.changed(job);
+    return { ...(await this.changed(job)), ...(!created && { existed: true }) };
   }
 
   @Post('preview')
   @Gives("The columns of a job's input and its first rows as normalised and split. No job is made", previewSchema)
-  async preview(@Body({ schema: jobRequestSchema }) request: JobRequest): Promise<Preview> {
-    return this.helpers.remote.preview(await this.orderOf(request));
+  async preview(
+    @Body({ schema: jobRequestSchema }) request: JobRequest,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<Preview> {
+    return this.helpers.for(response).preview(await this.orderOf(request, false));
   }
 
   @Get()
   @Gives('List jobs, newest first', jobListSchema)
   async list(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<JobList> {
-    const { total, jobs } = await listJobs(this.settings.store, query);
-    return { total, jobs: await Promise.all(jobs.map((status) => this.statuses.shown(status))) };
+    const { store } = this.settings;
+    const { total, jobs, damaged } = await listJobs(store, query);
+    return {
+      total,
+      jobs: await Promise.all(jobs.map((status) => this.statuses.shown(status))),
+      damaged:
+        damaged.length > 0
+          ? damaged.map(({ id, error }) => ({ id, error: redact(error, [store.location]) }))
+          : undefined,
+    };
   }
 
   @Get(':id')
@@ -65,9 +79,9 @@ export class JobsController {
   }
 
   @Post(':id/retry')
-  @Gives("Resume a cancelled or failed job, or translate a finished one's failed rows again", servedStatusSchema)
-  async retry(@Param('id') id: string): Promise<ServedStatus> {
-    return this.changed(await retryJob(this.settings.store, id));
+  @Gives("Resume a stopped job, or make a finished one's failed rows and damaged objects again", servedStatusSchema)
+  async retry(@Param('id') id: string, @Res({ passthrough: true }) response: Response): Promise<ServedStatus> {
+    return this.changed(await this.helpers.for(response).retry(id));
   }
 
   @Post(':id/select')
@@ -84,6 +98,7 @@ export class JobsController {
   @ApiOperation({ summary: 'Delete a job with its input and results' })
   async delete(@Param('id') id: string): Promise<void> {
     await deleteJob(this.settings.store, id);
+    this.statuses.forget(id);
     this.dispatch.dispatch(id);
   }
 
@@ -92,21 +107,16 @@ export class JobsController {
     return this.statuses.of(id);
   }
 
-  private async orderOf({
-    file,
-    texts,
-    object,
-    memory,
-    models,
-    name,
-    priority,
-    ...options
-  }: JobRequest): Promise<Order> {
+  private async orderOf(
+    { file, texts, object, memory, models, name, priority, ...options }: JobRequest,
+    check = true,
+  ): Promise<Order> {
     const { store, limits, precision } = this.settings;
     const { inputPrefixes } = this.variables;
     return {
-      input: texts ?? (file ? await openUpload(store, file) : allowedObject(object!, inputPrefixes, store.location)),
-      memory: memory && (await openUpload(store, memory)),
+      input:
+        texts ?? (file ? await openUpload(store, file, check) : allowedObject(object!, inputPrefixes, store.location)),
+      memory: memory && (await openUpload(store, memory, check)),
       models,
       options: { ...options, precision: options.precision ?? precision },
       name,

@@ -3,7 +3,7 @@ import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiProduces } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type ResultsQuery, resultsQuerySchema, type RowPage, rowPageSchema, type RowsQuery } from '#schemas';
-import { rowsQuerySchema, servedStatusSchema } from '#schemas';
+import { rowsQuerySchema, servedStatusSchema, writtenSchema } from '#schemas';
 import { getJob, isUnderWay } from '#jobs';
 import { readPage } from '#review';
 import { HelperPool } from '../helpers/pool.js';
@@ -14,6 +14,8 @@ import { Statuses } from './statuses.js';
 
 /** A short job's end is seen at once, and a long one is looked at once a second. */
 const pollMilliseconds = { first: 50, most: 1000 };
+/** How old a reading of the store may be while the queues say that the job cannot move. */
+const waitingMilliseconds = 20_000;
 /** Keeps proxies from closing a stream that has no news. */
 const heartbeatMilliseconds = 15_000;
 
@@ -32,6 +34,7 @@ export class ResultsController {
     let status = await this.statuses.of(id);
     response.set({ 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no' });
     let sent = { event: '', at: 0 };
+    let moved = Date.now();
     for (let pause = pollMilliseconds.first; !response.closed; pause = Math.min(1.25 * pause, pollMilliseconds.most)) {
       const event = `data: ${JSON.stringify(status)}\n\n`;
       if (event !== sent.event || Date.now() - sent.at > heartbeatMilliseconds) {
@@ -41,9 +44,12 @@ export class ResultsController {
       if (!isUnderWay(status)) break;
       await setTimeout(pause);
       // The client connects again, and is then told why: the job is deleted, or the store is away.
-      const next = await this.statuses.of(id).catch(() => undefined);
+      const next = await this.statuses
+        .of(id, status.waiting ? Math.min(Math.max((Date.now() - moved) / 4, pause), waitingMilliseconds) : pause)
+        .catch(() => undefined);
       if (!next) break;
       status = next;
+      if (!status.waiting) moved = Date.now();
     }
     response.end();
   }
@@ -57,6 +63,16 @@ export class ResultsController {
     return readPage(this.settings.store, id, query);
   }
 
+  @Get('results/summary')
+  @Gives('What a download with this query changes in the text', writtenSchema)
+  summary(
+    @Param('id') id: string,
+    @Query({ schema: resultsQuerySchema }) query: ResultsQuery,
+    @Res({ passthrough: true }) response: Response,
+  ) {
+    return this.helpers.for(response).summary(id, query);
+  }
+
   @Get('results')
   @GivesFile('Download the output, as `karum translate` writes it')
   async results(
@@ -66,7 +82,7 @@ export class ResultsController {
   ): Promise<void> {
     const { name } = await getJob(this.settings.store, id);
     await sendFile(response, { name, kind: 'translated', format: query.format }, (send) =>
-      this.helpers.remote.download({ id, results: query, send }),
+      this.helpers.for(response).download({ id, results: query, send }),
     );
   }
 }

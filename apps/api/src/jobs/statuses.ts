@@ -1,29 +1,45 @@
 import { Injectable } from '@nestjs/common';
-import type { JobStatus, ServedStatus } from '#schemas';
+import { LRUCache } from 'lru-cache';
 import { isUnderWay, jobStatus } from '#jobs';
-import { redactStatus } from '../access/redact.js';
+import type { JobStatus, ServedStatus } from '#schemas';
+import { placesOf, redact, redactStatus } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { ApiSettings } from '../settings.js';
 
 /** Statuses as the API shows them. */
 @Injectable()
 export class Statuses {
+  /** The latest reading of each job, which all who watch it share. */
+  private readonly readings = new LRUCache<string, { time: number; status: Promise<JobStatus> }>({ max: 1000 });
+
   constructor(
     private readonly settings: ApiSettings,
     private readonly dispatch: Dispatch,
   ) {}
 
-  async of(id: string): Promise<ServedStatus> {
-    return this.shown(await jobStatus(this.settings.store, id));
+  /** The store's part of it may be `maxAge` milliseconds old. What the job waits for is always fresh. */
+  async of(id: string, maxAge = 0): Promise<ServedStatus> {
+    let reading = this.readings.get(id);
+    if (!reading || performance.now() - reading.time >= maxAge) {
+      this.readings.set(id, (reading = { time: performance.now(), status: jobStatus(this.settings.store, id) }));
+    }
+    return this.shown(await reading.status);
+  }
+
+  forget(id: string): void {
+    this.readings.delete(id);
   }
 
   async shown(status: JobStatus): Promise<ServedStatus> {
-    const shown = redactStatus(status, this.settings.store.location);
-    if (!isUnderWay(status)) return shown;
-    const needed = shown.generated.filter(({ done, total }) => done < total || status.state === 'planning');
-    const workers = await Promise.all(needed.map(({ model }) => this.dispatch.workers(model)));
-    const waitingFor = needed.filter((_, index) => workers[index] === 0).map(({ model }) => model);
-    // A pace measured before the last worker left would promise an end that is not coming.
-    return waitingFor.length > 0 ? { ...shown, waitingFor, secondsLeft: undefined } : shown;
+    const { location } = this.settings.store;
+    if (!isUnderWay(status)) return redactStatus(status, location);
+    const isPlanning = status.state === 'planning';
+    const shown = redactStatus(status, location);
+    const models = shown.generated.filter(({ done, total }) => done < total || isPlanning).map(({ model }) => model);
+    const { fault, waiting, waitingFor } = await this.dispatch.holdUp(status.id, models, isPlanning);
+    // A pace measured before the job was held up would promise an end that is not coming.
+    const still = { rate: undefined, secondsLeft: undefined };
+    if (fault) return redactStatus({ ...status, ...still, state: 'failed', error: fault }, location);
+    return waiting ? { ...shown, ...still, waiting: redact(waiting, placesOf(status, location)), waitingFor } : shown;
   }
 }

@@ -23,8 +23,8 @@ export class ReviewController {
 
   @Get(`${segmentPath}/pool`)
   @Gives("A segment's candidates with their pairwise scores", scoredPoolSchema)
-  pool(@Place() place: JobPlace): Promise<ScoredPool> {
-    return this.helpers.remote.pool(place);
+  pool(@Place() place: JobPlace, @Res({ passthrough: true }) response: Response): Promise<ScoredPool> {
+    return this.helpers.for(response).pool(place);
   }
 
   @Put(`${segmentPath}/correction`)
@@ -44,8 +44,8 @@ export class ReviewController {
 
   @Get('histogram')
   @Gives("How many of a finished job's pairs each threshold of confidence keeps", histogramSchema)
-  histogram(@Param('id') id: string): Promise<Histogram> {
-    return this.helpers.remote.histogram(id);
+  histogram(@Param('id') id: string, @Res({ passthrough: true }) response: Response): Promise<Histogram> {
+    return this.helpers.for(response).histogram(id);
   }
 
   @Get('labels')
@@ -57,7 +57,7 @@ export class ReviewController {
   ): Promise<void> {
     const { name } = await getJob(this.settings.store, id);
     await sendFile(response, { name, kind: 'pairs', format: query.format }, (send) =>
-      this.helpers.remote.download({ id, labels: query, send }),
+      this.helpers.for(response).download({ id, labels: query, send }),
     );
   }
 }

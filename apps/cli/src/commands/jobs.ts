@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { outputOptions, resultOptions, serverOptions } from '#options';
+import { jobOptions, outputOptions, resultOptions, serverOptions } from '#options';
 import { wholeNumber, withFlags } from '../flags.js';
 
 const actions = () => import('../jobs.js');
@@ -19,7 +19,9 @@ export function addJobsCommand(program: Command): void {
     .option('--json', 'print JSON, with the settings and the report')
     .action(async (id: string, flags) => (await actions()).status(id, flags));
 
-  withFlags(command('results <job>', "write a job's output"), outputOptions, resultOptions)
+  withFlags(command('results <job>', "write a job's output"), outputOptions, resultOptions, {
+    keepColumns: jobOptions.keepColumns,
+  })
     .option('--partial', 'write the rows that are ready of a job that is not done')
     .action(async (id: string, flags) => (await actions()).results(id, flags));
 
@@ -27,10 +29,9 @@ export function addJobsCommand(program: Command): void {
     (await actions()).cancel(id, flags),
   );
 
-  command(
-    'retry <job>',
-    "resume a stopped job, or translate a finished one's failed rows again, and wait for the end",
-  ).action(async (id: string, flags) => (await actions()).retry(id, flags));
+  command('retry <job>', "finish a stopped job, or make a finished one's failed rows and damaged objects again").action(
+    async (id: string, flags) => (await actions()).retry(id, flags),
+  );
 
   command('delete <job...>', 'remove jobs with their input and results').action(async (ids: string[], flags) =>
     (await actions()).remove(ids, flags),

@@ -15,6 +15,6 @@ export function addNormalizeCommand(program: Command): void {
     )
     .action(async (input: string, flags: NormalizeOptions) => {
       const { normalizeFile } = await import('#karum/files/normalize-file');
-      await normalizeFile(input, flags);
+      (await import('../written.js')).reportWritten(await normalizeFile(input, flags));
     });
 }

@@ -12,7 +12,10 @@ export function addSelectCommand(program: Command): void {
   program
     .command('select')
     .description('choose from each pool of candidates the one that agrees best with the rest')
-    .argument('<pools>', 'JSON Lines of {id, candidates, source?}, or - for standard input')
+    .argument(
+      '<pools>',
+      'JSON Lines of {id, candidates, source?}, the .jsonl output of translate, or - for standard input',
+    )
     .option('-o, --output <file>', 'where to write; .jsonl has every candidate (default: standard output, as text)')
     .option(
       '--utility <name>',
@@ -25,6 +28,7 @@ export function addSelectCommand(program: Command): void {
         import('#mbr'),
         import('#karum/files/select-file'),
       ]);
-      await selectFile(pools, { ...flags, utility: parseUtility(flags.utility) });
+      const written = await selectFile(pools, { ...flags, utility: parseUtility(flags.utility) });
+      (await import('../written.js')).reportWritten(written);
     });
 }

@@ -1,5 +1,6 @@
 import { type JobsOptions, type Report, translate, type TranslateOptions } from '#karum';
 import { parseUtility } from '#mbr';
+import { printable } from '../table.js';
 import { abortOnInterrupt } from './interrupt.js';
 import { ProgressBar } from './progress-bar.js';
 import { exitCodeOf, summaryOf } from './summary.js';
@@ -14,7 +15,7 @@ export async function attend(server: string | undefined, run: (watch: JobsOption
   try {
     const report = await run({
       signal,
-      onNotice: (notice) => console.error(`${process.stderr.isTTY ? '\r\u001B[K' : ''}${notice}`),
+      onNotice: (notice) => console.error(`${process.stderr.isTTY ? '\r\u001B[K' : ''}${printable(notice)}`),
       onProgress: (progress) => {
         bar.update(progress);
         // Standard output may be the same terminal, and comes next.
@@ -37,8 +38,10 @@ export function runTranslate(input: string, { utility, output = '-', ...flags }:
       ...watch,
       utility: utility === undefined ? undefined : parseUtility(utility),
       output,
-      onStart: ({ job, resumed, device }) =>
-        console.error(`${resumed ? 'Resuming job' : 'Job'} ${job}${device ? ` on ${device}` : ''}`),
+      onStart: ({ job, name, resumed, device }) =>
+        console.error(
+          `${resumed ? 'Resuming job' : 'Job'} ${job}${device ? ` on ${device}` : ''}${resumed ? `. It exists already, as ${printable(name)}.` : ''}`,
+        ),
     });
     return report;
   });

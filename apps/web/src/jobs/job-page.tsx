@@ -5,7 +5,7 @@ import type { ServerInfo } from '#schemas';
 import { hasStatus } from '../api/http.js';
 import { useJob } from '../api/queries.js';
 import { Review } from '../review/review.js';
-import { Empty, Failure, Waiting } from '../shell/parts.js';
+import { Empty, Failure, Notice, Waiting } from '../shell/parts.js';
 import { JobSummary } from './summary.js';
 
 export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
@@ -35,6 +35,11 @@ export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
             </Title>
           }
         />
+      )}
+      {(history.state as { existed?: boolean } | null)?.existed && (
+        <Notice tone="warn">
+          This job was there already, under this name. Any corrections in it may be someone else's.
+        </Notice>
       )}
       {job && <Review job={job} />}
     </Stack>

@@ -6,7 +6,7 @@ import { Link } from 'wouter';
 import type { JobList, ServerInfo } from '#schemas';
 import { call } from '../api/http.js';
 import { isUnderWay } from '../api/queries.js';
-import { Empty, Failure, Pager, Waiting } from '../shell/parts.js';
+import { Empty, Failure, Notice, Pager, Waiting } from '../shell/parts.js';
 import { JobSummary } from './summary.js';
 
 const limit = 20;
@@ -41,6 +41,11 @@ export function JobsPage({ server }: { server: ServerInfo }) {
           </Anchor>
         </Empty>
       )}
+      {data?.damaged?.map(({ id, error }) => (
+        <Notice key={id} tone="bad">
+          {error}
+        </Notice>
+      ))}
       {data?.jobs.map((job) => (
         <article key={job.id} className="card">
           <JobSummary

@@ -30,7 +30,7 @@ function Stage({ label, done, total, note }: { label: string; done: number; tota
 
 /** Each stage of a job that is not done, with its pace. */
 export function JobProgress({ job }: { job: ServedStatus }) {
-  const { generated, reduced, rows, rate, secondsLeft, waitingFor, error, state } = job;
+  const { generated, reduced, rows, rate, secondsLeft, waiting, error, state } = job;
   const served = useModels().data;
   const workersOf = (model: string) => {
     const workers = served?.find(({ name }) => name === model)?.workers;
@@ -47,15 +47,13 @@ export function JobProgress({ job }: { job: ServedStatus }) {
       </div>
       {isUnderWay(job) && (
         <Group gap="md" fz="sm" c="dimmed">
-          {state === 'planning' && <span>Reading and splitting the input…</span>}
-          {state === 'running' && rate === undefined && !waitingFor && <span>Measuring the pace…</span>}
+          {state === 'planning' && !waiting && <span>Reading and splitting the input…</span>}
+          {state === 'running' && rate === undefined && !waiting && <span>Measuring the pace…</span>}
           {rate !== undefined && <span>{count(Number(rate.toPrecision(2)))} segments a second</span>}
           {secondsLeft !== undefined && <span>About {durationOf(secondsLeft)} left</span>}
         </Group>
       )}
-      {waitingFor && (
-        <Notice tone="warn">No worker serves {waitingFor.join(' or ')} now. The job waits for one.</Notice>
-      )}
+      {waiting && <Notice tone="warn">The job waits. {waiting}</Notice>}
       {error && <Notice tone="bad">{error}</Notice>}
     </Stack>
   );

@@ -55,7 +55,7 @@ export function NewJobPage({ server }: { server: ServerInfo }) {
     },
     onSuccess(status) {
       setStatus(status);
-      navigate(`/jobs/${status.id}`);
+      navigate(`/jobs/${status.id}`, { state: { existed: status.existed } });
     },
   });
   const missing = (!request && 'Add a file or some text.') || (models.length === 0 && 'Choose a model.');

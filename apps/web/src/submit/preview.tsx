@@ -13,10 +13,16 @@ interface ColumnProps {
 
 /** A control for each option that says how a job reads its input. */
 export function ColumnFields({ preview, chosen, onChange }: ColumnProps) {
-  if (preview.columns.length < 2) return null;
-  const options = Object.entries(columnOptions) as [keyof Columns, Option][];
+  const columns = [...preview.columns, ...(preview.nestedColumns ?? [])];
+  const sheets = preview.sheets ?? [];
+  const isTable =
+    columns.length > 1 || preview.problem !== undefined || Object.values(chosen).some((value) => value !== undefined);
+  const options = (Object.entries(columnOptions) as [keyof Columns, Option][]).filter(([, { type }]) =>
+    type === 'sheet' ? sheets.length > 1 : isTable || type === 'off',
+  );
   const set = (name: keyof Columns, value?: string | boolean) => onChange({ ...chosen, [name]: value });
   const unset = (name: keyof Columns) => {
+    if (name === 'sheet') return 'Detect it';
     if (name !== 'textColumn' && name !== 'idColumn') return 'None';
     if (chosen[name]) return 'Detect it';
     return preview[name] ? `Detected: ${preview[name]}` : name === 'idColumn' ? 'None detected' : 'Choose one';
@@ -26,7 +32,7 @@ export function ColumnFields({ preview, chosen, onChange }: ColumnProps) {
       key={name}
       label={label}
       value={String(chosen[name] ?? '')}
-      data={[{ value: '', label: unset(name) }, ...preview.columns]}
+      data={[{ value: '', label: unset(name) }, ...(name === 'sheet' ? sheets : columns)]}
       onChange={(event) => set(name, event.target.value || undefined)}
     />
   );

@@ -1,3 +1,5 @@
+import { isS3 } from '#store';
+import { ActiveJobs } from '../active.js';
 import type { JobStore } from '../kind.js';
 import type { JobRecord } from '../record.js';
 import type { Delivery, TaskQueue } from './loop.js';
@@ -9,26 +11,66 @@ const slots = { withModel: 2, others: 4 };
 /** Less urgent jobs wait this long for a task such as a plan, which may soon give its job work for the model. */
 const headStartMilliseconds = 200;
 
-/** A queue in this process, over the jobs that `jobs` gives, most urgent first. */
+/** How long a list of the active jobs stands. It grows with the list, so that listing stays a small part of the work. */
+const listMilliseconds = { forEachJob: 0.25, inS3: 30_000 };
+
+interface LocalOptions {
+  /** The one job to run. Default: every active job, most urgent first. */
+  only?: JobRecord;
+  onPark?: (job: string, reason: string) => void;
+}
+
+/** A queue in this process. */
 export class LocalQueue implements TaskQueue {
   /** By job. The tasks that need no model come first, so generating never gets far ahead of them. */
   private readonly waiting = new Map<string, Task[]>();
   /** The tasks that are out, each with the time at which it was taken. */
   private readonly running = new Map<Task, number>();
+  private readonly parked = new Set<string>();
+  private readonly active: ActiveJobs;
+  private listed = { ids: new Set<string>(), until: 0 };
 
   constructor(
     private readonly store: JobStore,
-    private readonly jobs: () => Promise<JobRecord[]> | JobRecord[],
-  ) {}
+    private readonly options: LocalOptions = {},
+  ) {
+    this.active = new ActiveJobs(store);
+  }
+
+  /** Has a job that was submitted, retried or stopped looked at now. */
+  changed(job: string): void {
+    this.parked.delete(job);
+    this.waiting.delete(job);
+    this.listed.until = 0;
+  }
 
   async take(): Promise<Delivery | undefined> {
-    for (const { id } of await this.jobs()) {
+    for (const id of await this.jobs()) {
+      if (this.parked.has(id)) continue;
       const own = [...this.running].filter(([{ job }]) => job === id);
       if (own.length === 0 && !this.waiting.get(id)?.length) this.add(id, await readyTasks(this.store, id));
       if (this.waiting.get(id)?.length) return this.deliver(this.waiting.get(id)!);
+      if (own.length === 0) this.retire(id);
       if (own.some(([{ queue }, since]) => !queue && performance.now() - since < headStartMilliseconds)) break;
     }
     return undefined;
+  }
+
+  private async jobs(): Promise<Iterable<string>> {
+    if (this.options.only) return [this.options.only.id];
+    if (performance.now() < this.listed.until) return this.listed.ids;
+    // A change that comes while the store is being listed sets `until` back.
+    const listed = (this.listed = { ids: this.listed.ids, until: 1 });
+    listed.ids = new Set((await this.active.list()).map(({ id }) => id));
+    const { forEachJob, inS3 } = listMilliseconds;
+    listed.until &&= performance.now() + (isS3(this.store.location) ? inS3 : forEachJob * listed.ids.size);
+    return listed.ids;
+  }
+
+  private retire(job: string): void {
+    this.waiting.delete(job);
+    this.listed.ids.delete(job);
+    this.active.forget(job);
   }
 
   private deliver(tasks: Task[]): Delivery | undefined {
@@ -39,6 +81,10 @@ export class LocalQueue implements TaskQueue {
     return {
       task,
       follow: (next) => this.add(task.job, next),
+      park: (reason) => {
+        this.parked.add(task.job);
+        this.options.onPark?.(task.job, reason);
+      },
       end: (outcome) => {
         this.running.delete(task);
         if (outcome !== 'done') this.waiting.delete(task.job);

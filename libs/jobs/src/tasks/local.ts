@@ -1,4 +1,4 @@
-import { activeJobs, sweepDeleted } from '../active.js';
+import { sweepDeleted } from '../active.js';
 import type { JobStore } from '../kind.js';
 import { holdingLease } from '../lease.js';
 import type { JobRecord } from '../record.js';
@@ -11,13 +11,13 @@ export async function finishJob(store: JobStore, job: JobRecord, run: RunTask, s
   const stop = new AbortController();
   const options = { run, signal: AbortSignal.any([stop.signal, signal ?? stop.signal]), untilIdle: true };
   await holdingLease(store, job, async () => {
-    await runTasks(store, new LocalQueue(store, () => [job]), { ...options, onError: (error) => stop.abort(error) });
+    await runTasks(store, new LocalQueue(store, { only: job }), { ...options, onError: (error) => stop.abort(error) });
     options.signal.throwIfAborted();
   });
 }
 
 /** Runs every active job of a store in this process, and those submitted later. */
-export async function serveJobs(store: JobStore, options: LoopOptions): Promise<void> {
+export async function serveJobs(store: JobStore, options: LoopOptions, queue = new LocalQueue(store)): Promise<void> {
   await sweepDeleted(store).catch(options.onError);
-  await runTasks(store, new LocalQueue(store, () => activeJobs(store)), options);
+  await runTasks(store, queue, options);
 }

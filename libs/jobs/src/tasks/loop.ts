@@ -1,9 +1,9 @@
 // The one loop that runs tasks. A laptop gives it a `LocalQueue`, and a cluster's services a queue in Redis.
-import { InputError, messageOf, StoreError } from '#errors';
+import { messageOf, StoreError, StoreRefusedError, UnfitError } from '#errors';
 import { failJob } from '../control.js';
 import type { JobStore } from '../kind.js';
 import { pause } from './pause.js';
-import { nextTasks } from './run-task.js';
+import { isJobsFault, nextTasks } from './run-task.js';
 import type { RunTask, Task, Watch } from './task.js';
 
 export type TaskOutcome = 'done' | 'dropped' | 'handed_back' | 'retried' | 'failed';
@@ -16,6 +16,10 @@ export interface Delivery {
   deaths?: number;
   /** Queues the tasks that this one has made ready. */
   follow(tasks: Task[]): unknown;
+  /** Stops the job in the queue, for when the store refuses even to record its failure. */
+  park(reason: string): unknown;
+  /** Leaves the job to other workers. It gives false once it is plain that none of them can run it either. */
+  decline?(reason: string): Promise<boolean>;
   end(outcome: TaskOutcome): unknown;
 }
 
@@ -39,17 +43,22 @@ const retryMilliseconds = 1000;
 /** A task that has lost this many holders is taken to be what kills them. It allows for isolating several rows. */
 const deathLimit = 25;
 
-function fail(store: JobStore, { job, stage }: Task, reason: string): Promise<TaskOutcome> {
-  return failJob(store, job, `A task of the ${stage} stage could not be run: ${reason}`).then(
-    () => 'failed',
-    (error: unknown) => (error instanceof StoreError ? 'handed_back' : 'dropped'),
-  );
+async function fail(store: JobStore, delivery: Delivery, cause: string): Promise<TaskOutcome> {
+  const reason = `A task of the ${delivery.task.stage} stage could not be run: ${cause}`;
+  try {
+    await failJob(store, delivery.task.job, reason);
+  } catch (error) {
+    if (!(error instanceof StoreRefusedError)) return error instanceof StoreError ? 'handed_back' : 'dropped';
+    await delivery.park(reason);
+  }
+  return 'failed';
 }
 
 async function attempt(store: JobStore, delivery: Delivery, options: LoopOptions): Promise<TaskOutcome> {
   const { task, mayRetry, deaths = 0 } = delivery;
   const { run, signal, onProgress, onError } = options;
-  if (deaths >= deathLimit) return fail(store, task, `${deathLimit} processes died on it. They may need more memory.`);
+  if (deaths >= deathLimit)
+    return fail(store, delivery, `${deathLimit} processes died on it. They may need more memory.`);
   try {
     if (!(await run(task, { signal, onProgress }))) return 'dropped';
     await delivery.follow(await nextTasks(store, task));
@@ -57,10 +66,13 @@ async function attempt(store: JobStore, delivery: Delivery, options: LoopOptions
   } catch (error) {
     if (!signal.aborted) onError(error, task);
     // `runTask` has failed the job with this message already.
-    if (error instanceof InputError) return 'failed';
+    if (isJobsFault(error)) return 'failed';
+    if (error instanceof UnfitError && (await delivery.decline?.(error.message))) return 'handed_back';
+    if (!signal.aborted && (error instanceof StoreRefusedError || error instanceof UnfitError))
+      return fail(store, delivery, error.message);
     await pause(retryMilliseconds, signal);
     if (signal.aborted || error instanceof StoreError) return 'handed_back';
-    return mayRetry ? 'retried' : fail(store, task, messageOf(error));
+    return mayRetry ? 'retried' : fail(store, delivery, messageOf(error));
   }
 }
 

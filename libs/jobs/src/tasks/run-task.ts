@@ -1,10 +1,14 @@
-import { InputError, messageOf, StoreError } from '#errors';
-import { failJob } from '../control.js';
+import { DamagedError, InputError, messageOf, RemakableError, StoreError } from '#errors';
+import { failJob, repairJob } from '../control.js';
 import { clearIfDeleted, findJob } from '../find.js';
 import type { JobStore } from '../kind.js';
 import { type Task, tasksInQueue, type Watch } from './task.js';
 
 const watchMilliseconds = 1000;
+
+/** No other attempt or worker would do better. */
+export const isJobsFault = (error: unknown): error is Error =>
+  error instanceof InputError || error instanceof DamagedError;
 
 /** None means that the job has ended. One whose objects cannot be read fails with the reason. */
 export async function readyTasks(store: JobStore, id: string, limit = tasksInQueue, finished?: Task): Promise<Task[]> {
@@ -14,6 +18,7 @@ export async function readyTasks(store: JobStore, id: string, limit = tasksInQue
   const tasks = finished && kind.next ? kind.next(store, job, finished) : kind.ready(store, job, limit);
   return tasks.catch(async (error: unknown) => {
     if (error instanceof StoreError) throw error;
+    if (error instanceof RemakableError) return repairJob(store, id).then(() => readyTasks(store, id, limit));
     await failJob(store, id, messageOf(error));
     return [];
   });
@@ -41,10 +46,10 @@ function watch(store: JobStore, id: string, halt: AbortController): () => void {
 
 /**
  * Runs one task, unless its output is there already; running it twice, even at once, is harmless. It returns whether
- * the output is now there: false means that the job has stopped or moved on, and the task is to be dropped.
+ * the output is now there: false means that the job has stopped, moved on or been repaired, and the task is to be dropped.
  * `context` goes on to the job's kind, with any tools that it holds.
  *
- * It throws when `context.signal` aborts, with a `StoreError` in an outage, and with an `InputError` after marking the
+ * It throws when `context.signal` aborts, with a `StoreError` in an outage, and with the job's own fault after marking the
  * job as failed. After any other error the caller decides between trying again and `failJob`.
  */
 export async function runTask(store: JobStore, task: Task, context: Partial<Watch> = {}): Promise<boolean> {
@@ -64,7 +69,8 @@ export async function runTask(store: JobStore, task: Task, context: Partial<Watc
     if (await clearIfDeleted(store, task.job)) return false;
     context.signal?.throwIfAborted();
     if (halt.signal.aborted) return false;
-    if (error instanceof InputError) await failJob(store, task.job, error.message);
+    if (error instanceof RemakableError) return await repairJob(store, task.job).then(() => false);
+    if (isJobsFault(error)) await failJob(store, task.job, error.message);
     throw error;
   } finally {
     unwatch();

@@ -73,7 +73,7 @@ export class KarumClient {
     return this.json(jobPath(id));
   }
 
-  /** Follows a job until it is done, cancelled or failed, and gives its last status. */
+  /** Follows a job until it has ended, and gives its last status. */
   async watch(id: string, onStatus?: (status: ServedStatus) => void): Promise<ServedStatus> {
     const follow = async () => {
       const { body } = await this.connection.send(jobPath(id, 'events'));
@@ -109,6 +109,11 @@ export class KarumClient {
   /** Hands the bytes of the output file to `save`, which is called again if the download breaks off. */
   results<T>(id: string, query: Partial<ResultsQuery>, save: Save<T>): Promise<T> {
     return this.download(jobPath(id, 'results'), { query }, save);
+  }
+
+  /** How many cells of that download are given an apostrophe. */
+  resultsSummary(id: string, query: Partial<ResultsQuery>): Promise<{ guardedCells: number }> {
+    return this.json(jobPath(id, 'results/summary'), { query });
   }
 
   /** A segment's candidates with their pairwise scores. */

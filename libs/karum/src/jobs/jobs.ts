@@ -1,4 +1,4 @@
-import type { Input, OutputOptions } from '#corpus';
+import type { Input, OutputOptions, Written } from '#corpus';
 import type { JobList, JobOptions, ListQuery, Report, ResultRow } from '#schemas';
 import type { ServedStatus } from '#schemas';
 import type { OutputShape, RowRange } from '#review';
@@ -14,7 +14,7 @@ export interface JobsOptions extends EngineChoice {
   store?: string;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** Hears why a job on a server is waiting. */
+  /** Hears why a job on a server is waiting, and of cells that were changed to keep a spreadsheet from running them. */
   onNotice?: (notice: string) => void;
 }
 
@@ -30,6 +30,8 @@ export interface Order {
 export interface Started {
   job: string;
   resumed: boolean;
+  /** The job's name, which is that of its first submission. */
+  name: string;
   /** The device, or the server. */
   device?: string;
 }
@@ -42,7 +44,7 @@ export interface Jobs {
   status(id: string): Promise<ServedStatus>;
   rows(id: string, range?: RowRange): AsyncIterable<ResultRow[]>;
   /** Writes the output file, whole or not at all. */
-  write(id: string, target: OutputOptions, shape: OutputShape): Promise<void>;
+  write(id: string, target: OutputOptions, shape: OutputShape): Promise<Written>;
   /** Runs a store's job in this process, or waits for a server's. */
   finish(id: string): Promise<Report>;
   cancel(id: string): Promise<unknown>;

@@ -42,7 +42,7 @@ export class ServerJobs extends KarumClient implements Jobs {
     try {
       const files = { file: await send(input), memory: memory === undefined ? undefined : await send(memory) };
       const { job, created } = await this.submit({ ...options, ...files, models });
-      return { job: job.id, resumed: !created, device: this.server };
+      return { job: job.id, name: job.name, resumed: !created, device: this.server };
     } finally {
       // One that is left behind expires.
       for (const id of uploads) await this.deleteUpload(id).catch(() => {});
@@ -51,11 +51,10 @@ export class ServerJobs extends KarumClient implements Jobs {
 
   async finish(id: string): Promise<Report> {
     const { onProgress, onNotice } = this.options;
-    let [waitingFor, isGenerating] = ['', false];
+    let [waiting, isGenerating] = ['', false];
     const onStatus = (status: ServedStatus) => {
-      const missing = status.waitingFor?.join(' and ') ?? '';
-      if (missing && missing !== waitingFor) onNotice?.(`Waiting: no worker serves ${missing} yet.`);
-      waitingFor = missing;
+      if (status.waiting && status.waiting !== waiting) onNotice?.(`Waiting. ${status.waiting}`);
+      waiting = status.waiting ?? waiting;
       const progress = progressOf(status);
       if (isGenerating || progress.done < progress.total) onProgress?.(progress);
       isGenerating = progress.done < progress.total;
@@ -63,7 +62,13 @@ export class ServerJobs extends KarumClient implements Jobs {
     return reportOf(await this.watch(id, onStatus));
   }
 
-  async write(id: string, target: OutputOptions, shape: OutputShape): Promise<void> {
+  async write(id: string, target: OutputOptions, shape: OutputShape) {
+    await this.save(id, target, shape);
+    if (shape.format !== 'csv' && shape.format !== 'tsv') return { guardedCells: 0 };
+    return this.resultsSummary(id, shape);
+  }
+
+  private async save(id: string, target: OutputOptions, shape: OutputShape): Promise<void> {
     if (!(await isPipe(target.path ?? '-'))) return this.results(id, shape, (bytes) => writeBytes(bytes, target));
     // What has gone into a pipe cannot be taken back if the download must start again.
     const spool = new Spool();

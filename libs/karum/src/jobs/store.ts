@@ -1,6 +1,6 @@
 import { type OutputOptions, writeRecords } from '#corpus';
 import type { ListQuery } from '#schemas';
-import { cancelJob, deleteJob, jobStatus, listJobs, retryJob } from '#jobs';
+import { cancelJob, deleteJob, jobStatus, listJobs, repairJob, retryJob } from '#jobs';
 import { checkPrompt, type ChosenModel, resolveSettings, runJob, submitJob } from '#translation';
 import { openResults, type OutputShape, readRows, type RowRange } from '#review';
 import { generatorOpener } from '../engine.js';
@@ -32,10 +32,11 @@ export class StoreJobs implements Jobs {
     const resolved = await engine?.resolveDevice(this.options.device ?? 'auto', options.precision, parameters);
     const settings = resolveSettings({ ...options, precision: resolved?.precision }, chosen);
     const { job, created } = await submitJob(this.store, { input, memory, settings, attended: true });
-    return { job: job.id, resumed: !created, device: resolved?.description };
+    if (!created) await repairJob(this.store, job.id, { attended: true });
+    return { job: job.id, name: job.name, resumed: !created, device: resolved?.description };
   }
 
-  async write(id: string, target: OutputOptions, shape: OutputShape): Promise<void> {
+  async write(id: string, target: OutputOptions, shape: OutputShape) {
     const { signal } = this.options;
     const { batches, layout } = await openResults(this.store, id, { partial: false, ...shape });
     async function* untilAborted() {
@@ -44,7 +45,7 @@ export class StoreJobs implements Jobs {
         yield batch;
       }
     }
-    await writeRecords(untilAborted(), { ...target, ...layout });
+    return writeRecords(untilAborted(), { ...target, ...layout });
   }
 
   finish(id: string) {

@@ -1,6 +1,6 @@
 import type { ResultRow, RowFilter, RowPage } from '#schemas';
 import type { JobStore } from '#jobs';
-import { openJob, openWindows, rowsBefore } from '#translation';
+import { openJob, readyWindows, rowsBefore } from '#translation';
 import { findRows, sliceOf } from './find.js';
 import { recentReader, sizeOf } from './recent.js';
 import { type RowRange, rowsAt, rowsOf } from './rows.js';
@@ -9,10 +9,11 @@ const pageCharacters = 8e6;
 
 /** The first rows, up to the one that fills the page. */
 async function fill(batches: AsyncIterable<ResultRow[]>): Promise<ResultRow[]> {
-  let rows: ResultRow[] = [];
+  const rows: ResultRow[] = [];
+  let size = 0;
   for await (const batch of batches) {
-    rows = rows.concat(batch);
-    if (sizeOf(rows) > pageCharacters) break;
+    rows.push(...batch);
+    if ((size += sizeOf(batch)) > pageCharacters) break;
   }
   return rows;
 }
@@ -25,7 +26,7 @@ export async function readPage(store: JobStore, id: string, query: RowRange & Ro
   const { offset = 0, limit = 100, candidates = false, search, flag, corrected, sort } = query;
   const stored = await openJob(store, id);
   const read = recentReader(stored, 'rows');
-  const [firstOpen = stored.windows.length] = await openWindows(stored);
+  const firstOpen = await readyWindows(stored);
   const counts = { ready: rowsBefore(stored, firstOpen), total: rowsBefore(stored) };
   if (!search && !flag && !sort && corrected === undefined) {
     return { ...counts, rows: await fill(rowsOf(stored, query, read)) };

@@ -13,7 +13,7 @@ export function sizeOf(value: unknown): number {
 function cacheOf(maxSize: number) {
   const cache = new LRUCache<string, object>({ maxSize, sizeCalculation: sizeOf, ttl: 60_000, ttlAutopurge: true });
   return async <T extends object>({ store, job }: StoredJob, name: string, load: () => Promise<T>): Promise<T> => {
-    const key = `${store.location} ${job.created} ${name}`;
+    const key = `${store.location} ${job.created} ${job.revision} ${name}`;
     const known = cache.get(key, { updateAgeOnGet: true });
     if (known) return known as T;
     const value = await load();

@@ -3,14 +3,17 @@ import { InputError } from '#errors';
 import type { ResultRow, Segment } from '#schemas';
 import { Corrections } from '../corrections/corrections.js';
 import { JobStateError, type JobStore } from '#jobs';
-import { openJob, type StoredJob } from '#translation';
+import { openJob, readyWindows, type StoredJob } from '#translation';
 import { rowsOf } from './rows.js';
 
 const ownFields = ['id', 'source', 'translation', 'confidence', 'flags', 'error', 'corrected', 'segments'];
 
 /** Makes a job's rows into records as JSON Lines has them, less their segments. `kept` names the input's columns. */
-function recordsFor({ plan }: StoredJob) {
-  const keeper = keepColumns(ownFields, plan?.columns ?? []);
+function recordsFor({ plan, job }: StoredJob, keep: boolean) {
+  if (keep && plan && !plan.columnSpans && !job.settings.columns.keepColumns) {
+    throw new JobStateError(`An earlier version of Karum stored job ${job.id} without its other columns.`);
+  }
+  const keeper = keepColumns(ownFields, keep ? (plan?.columns ?? []) : [], plan?.columnTypes);
   const recordOf = ({
     id,
     source,
@@ -22,7 +25,7 @@ function recordsFor({ plan }: StoredJob) {
     columns,
   }: Omit<ResultRow, 'segments'>) =>
     keeper.add({ id, source, translation, confidence, flags, error, corrected }, columns);
-  return { kept: keeper.columns.slice(ownFields.length), recordOf };
+  return { kept: keeper.columns.slice(ownFields.length), types: keeper.types, recordOf };
 }
 
 interface Shape extends Layout {
@@ -66,13 +69,19 @@ export interface OutputShape {
   nBest?: number;
   /** When false, a job that is not done is refused. */
   partial?: boolean;
+  /** Writes the source and the input's other columns. Default: as the job was submitted. */
+  keepColumns?: boolean;
 }
 
 /** Small batches keep the encoded text of rows with all their candidates small. */
 const rowsInBatch = 256;
 
 /** The rows that are ready, as `writeRecords` and `encodeRecords` of `#corpus` take them. */
-export async function openResults(store: JobStore, id: string, { format, nBest, partial = true }: OutputShape) {
+export async function openResults(
+  store: JobStore,
+  id: string,
+  { format, nBest, partial = true, ...asked }: OutputShape,
+) {
   checkShape({ format, nBest });
   const stored = await openJob(store, id);
   const report = await stored.report().find();
@@ -81,11 +90,15 @@ export async function openResults(store: JobStore, id: string, { format, nBest, 
   }
   const failed = report?.flags.failed !== 0;
   const corrections = await Corrections.of(stored);
-  const corrected = (await corrections.ofRows()).size > 0;
-  const { kept, recordOf } = recordsFor(stored);
+  // What can be seen to be lost is refused now, and not in the middle of a download.
+  const [fixes] = await Promise.all([corrections.checkWhole(), readyWindows(stored)]);
+  const corrected = fixes.size > 0;
+  const keep = asked.keepColumns ?? stored.job.settings.columns.keepColumns;
+  const { kept, types, recordOf } = recordsFor(stored, keep);
   let shape: Shape = {
     columns: [
       'id',
+      ...(keep ? ['source'] : []),
       'translation',
       'confidence',
       'flags',
@@ -93,6 +106,7 @@ export async function openResults(store: JobStore, id: string, { format, nBest, 
       ...(corrected ? ['corrected'] : []),
       ...kept,
     ],
+    types,
     textColumn: 'translation',
     recordsOf: (row) => ({ ...recordOf(row), flags: row.flags.join(' ') }),
   };
@@ -107,7 +121,7 @@ export async function openResults(store: JobStore, id: string, { format, nBest, 
   async function* batches() {
     for await (const rows of rowsOf(
       stored,
-      { candidates: format === 'jsonl' || nBest !== undefined },
+      { candidates: format === 'jsonl' || nBest !== undefined, keepColumns: keep },
       undefined,
       corrections,
     )) {

@@ -1,8 +1,9 @@
 import { InputError } from '#errors';
 import type { ResultRow, SegmentPlace } from '#schemas';
 import { Corrections } from '../corrections/corrections.js';
-import { openJob, openWindows, rowsBefore, type StoredJob, type Summary } from '#translation';
+import { openJob, readyWindows, rowsBefore, type StoredJob, type Summary } from '#translation';
 import { type Reader, type JobStore } from '#jobs';
+import { withColumns } from './columns.js';
 import { recentBytes, recentReader } from './recent.js';
 
 export interface RowRange {
@@ -11,6 +12,8 @@ export interface RowRange {
   limit?: number;
   /** Gives each segment its candidates, which takes many times the reading. */
   candidates?: boolean;
+  /** Gives each row the input's other columns. Default: as the job was submitted. */
+  keepColumns?: boolean;
 }
 
 async function resultRows(stored: StoredJob, window: number, rows: Summary[], withCandidates: boolean, read: Reader) {
@@ -32,9 +35,8 @@ export async function* rowsOf(
   read: Reader = (slot) => slot.read(),
   listed?: Corrections,
 ): AsyncGenerator<ResultRow[]> {
-  const { offset = 0, limit = Infinity, candidates = false } = range;
-  // Rows stop at the first open window, so that a partial result has no holes.
-  const [firstOpen] = await openWindows(stored);
+  const { offset = 0, limit = Infinity, candidates = false, keepColumns } = range;
+  const firstOpen = await readyWindows(stored);
   const corrections = listed ?? (await Corrections.of(stored, read));
   let start = 0;
   for (const [window, { rows: count }] of stored.windows.slice(0, firstOpen).entries()) {
@@ -42,7 +44,8 @@ export async function* rowsOf(
     start += count;
     if (from >= to) continue;
     const { rows } = await read(stored.assembledWindow(window));
-    yield await corrections.apply(await resultRows(stored, window, rows.slice(from, to), candidates, read));
+    const corrected = await corrections.apply(await resultRows(stored, window, rows.slice(from, to), candidates, read));
+    yield* withColumns(stored, corrected, read, keepColumns);
   }
 }
 
@@ -67,13 +70,13 @@ export async function* rowsAt(stored: StoredJob, positions: number[], candidates
       for (const row of await resultRows(stored, window, rows, candidates, read))
         found[wanted.indexOf(row.position)] = row;
     }
-    yield await corrections.apply(found);
+    yield* withColumns(stored, await corrections.apply(found), read);
   }
 }
 
 /** The row of a segment, or an error that says why there is none. */
 export async function rowWith(stored: StoredJob, { position, segment }: SegmentPlace, candidates = false) {
-  const [firstOpen] = await openWindows(stored);
+  const firstOpen = await readyWindows(stored);
   const positions = position < rowsBefore(stored, firstOpen) ? [position] : [];
   for await (const [row] of rowsAt(stored, positions, candidates, recentReader(stored, 'rows'))) {
     if (segment < row.segments.length) return row;
@@ -86,10 +89,14 @@ export async function rowWith(stored: StoredJob, { position, segment }: SegmentP
 export async function readSteadyRows(store: JobStore, id: string): Promise<() => AsyncGenerator<ResultRow[]>> {
   const stored = await openJob(store, id);
   const corrections = await Corrections.of(stored);
+  await corrections.checkWhole();
   return () => rowsOf(stored, {}, undefined, corrections);
 }
 
 /** The rows that are ready, in order and a window at a time. Only the windows in the range are read. */
 export async function* readRows(store: JobStore, id: string, range: RowRange = {}): AsyncGenerator<ResultRow[]> {
-  yield* rowsOf(await openJob(store, id), range);
+  const stored = await openJob(store, id);
+  const corrections = await Corrections.of(stored);
+  await corrections.checkWhole();
+  yield* rowsOf(stored, range, undefined, corrections);
 }

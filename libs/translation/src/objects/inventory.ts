@@ -18,6 +18,16 @@ export async function openWindows(stored: StoredJob): Promise<number[]> {
   return [...stored.windows.keys()].filter((window) => !assembled.has(stored.assembledWindow(window).key));
 }
 
+/** How many windows can be read: those before the first open one, so that a partial result has no holes. */
+export async function readyWindows(stored: StoredJob): Promise<number> {
+  // The report comes after all else, so what is missing once it is there has been lost.
+  const isDone = await stored.report().exists();
+  if (isDone) stored.plan ??= await stored.planSlot().read();
+  const [open] = await openWindows(stored);
+  if (isDone && open !== undefined) throw stored.assembledWindow(open).damaged('it is missing');
+  return open ?? stored.windows.length;
+}
+
 export async function inventoryOf(stored: StoredJob): Promise<Inventory> {
   const { models } = stored.job.settings;
   const open = await openWindows(stored);

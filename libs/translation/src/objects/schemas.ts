@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { columnTypesSchema } from '#corpus';
 import { candidateSchema, rowSchema, segmentSchema, verdictSchema } from '#schemas';
 
 /** A segment's shard within its window, and its index in that shard. */
@@ -6,8 +7,11 @@ const place = z.tuple([z.int(), z.int()]);
 
 export const planSchema = z.object({
   windows: z.array(z.object({ rows: z.int(), shards: z.array(z.object({ segments: z.int(), bytes: z.int() })) })),
-  /** The names of the kept columns. */
+  /** The names of the input's other columns. */
   columns: z.array(z.string()),
+  columnTypes: columnTypesSchema.optional(),
+  /** The first position of each object of columns, and the one past its last. The first release kept them in the rows. */
+  columnSpans: z.array(z.tuple([z.int(), z.int()])).optional(),
   seconds: z.number(),
 });
 
@@ -16,6 +20,8 @@ const plannedRow = rowSchema.pick({ position: true, id: true, source: true, refe
   segments: z.array(z.object({ source: z.string(), translation: z.string().optional(), at: place.optional() })),
 });
 export const plannedWindowSchema = z.object({ rows: z.array(plannedRow) });
+
+export const columnsSchema = z.object({ rows: z.array(rowSchema.shape.columns.unwrap()) });
 
 export const shardSchema = z.object({ segments: z.array(z.string()) });
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ZodType } from 'zod';
-import { digestOf, getJob, jobFolder, JobStateError, type JobStore, Slot } from '#jobs';
+import { checkCopy, digestOf, getJob, jobFolder, JobStateError, type JobStore, Slot } from '#jobs';
 import { type Job, reportSchema } from '#schemas';
 import type { Store } from '#store';
 import { RowsSlot } from './rows-slot.js';
@@ -28,7 +28,7 @@ export class StoredJob {
     readonly job: Job,
   ) {
     this.folder = jobFolder(job.id);
-    this.selection = `${this.folder}/selections/${digestOf(job.utility)}`;
+    this.selection = `${this.folder}/selections/${digestOf(job.upgraded ? [job.utility, job.upgraded] : job.utility)}`;
   }
 
   get windows(): schemas.Plan['windows'] {
@@ -48,12 +48,27 @@ export class StoredJob {
     return { path: `${this.store.location}/${this.folder}/${kind}`, name: this.job[kind]!.name };
   }
 
+  /** Like `file`, once the copy is known to be whole. */
+  async checkedFile(kind: 'input' | 'memory') {
+    await checkCopy(this.store, `${this.folder}/${kind}`, this.job[kind]!);
+    return this.file(kind);
+  }
+
+  /** The other columns of the rows from `start` on. */
+  columns(start: number) {
+    return this.slot(`${this.folder}/columns/${start}.json`, schemas.columnsSchema);
+  }
+
   planSlot() {
     return this.slot(`${this.folder}/plan.json`, schemas.planSchema);
   }
 
   retries(round: number) {
-    return this.slot(`${this.folder}/retries/${round}.json`, schemas.retriesSchema);
+    return this.slot(
+      `${this.folder}/retries/${round}.json`,
+      schemas.retriesSchema,
+      'Delete the job and submit it again.',
+    );
   }
 
   plannedWindow(window: number) {
@@ -65,7 +80,8 @@ export class StoredJob {
   }
 
   poolFolder(model: number): string {
-    return `${this.folder}/pools/${model}`;
+    const { pools } = this.job.upgraded ?? {};
+    return `${this.folder}/pools/${model}${pools ? `.${digestOf(pools)}` : ''}`;
   }
 
   pool(shard: ShardName, model: number, attempt = this.attemptOf(shard)) {
@@ -97,8 +113,8 @@ export class StoredJob {
     return `${this.folder}/corrections`;
   }
 
-  correction(name: string) {
-    return this.slot(`${this.correctionFolder}/${name}`, schemas.correctionSchema);
+  correction(name: string, cure?: string) {
+    return this.slot(`${this.correctionFolder}/${name}`, schemas.correctionSchema, cure);
   }
 
   report() {
@@ -115,16 +131,16 @@ export class StoredJob {
     return `${windowName(window)}.${attempts}.json`;
   }
 
-  private slot<T extends object>(key: string, schema: ZodType<T>): Slot<T> {
-    return new Slot(this.store, key, schema);
+  private slot<T extends object>(key: string, schema: ZodType<T>, cure?: string): Slot<T> {
+    return new Slot(this.store, key, schema, cure);
   }
 }
 
-// Plans and retry lists never change but grow with the job, so reading them for each task would be quadratic.
+// Plans and retry lists change only with the record, but grow with the job, so reading them for each task would be quadratic.
 const unchanging = new LRUCache<string, object>({ max: 256 });
 
 async function findOnce<T extends object>({ store, job }: StoredJob, slot: Slot<T>): Promise<T | undefined> {
-  const key = `${store.location} ${job.created} ${slot.key}`;
+  const key = `${store.location} ${job.created} ${job.revision} ${slot.key}`;
   const value = (unchanging.get(key) as T | undefined) ?? (await slot.find());
   if (value) unchanging.set(key, value);
   return value;
@@ -134,7 +150,10 @@ async function findOnce<T extends object>({ store, job }: StoredJob, slot: Slot<
 export async function storedJob(store: Store, job: Job): Promise<StoredJob> {
   const stored = new StoredJob(store, job);
   stored.plan = await findOnce(stored, stored.planSlot());
-  if (job.round > 0) stored.attempts = (await findOnce(stored, stored.retries(job.round)))?.attempts ?? {};
+  if (job.round > 0) {
+    const slot = stored.retries(job.round);
+    ({ attempts: stored.attempts } = (await findOnce(stored, slot)) ?? (await slot.read()));
+  }
   return stored;
 }
 

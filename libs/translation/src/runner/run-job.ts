@@ -1,4 +1,4 @@
-import { finishJob, jobStatus, type JobStore, reportOf, type RunTask } from '#jobs';
+import { finishJob, getJob, jobStatus, type JobStore, reportOf, type RunTask } from '#jobs';
 import type { Report, TranslationDetails } from '#schemas';
 import { inventoryOf, unreduced } from '../objects/inventory.js';
 import { openJob, type StoredJob } from '../objects/stored-job.js';
@@ -55,6 +55,6 @@ export async function runJob(store: JobStore<TranslationDetails>, id: string, op
     meter ??= openJob(store, id).then((stored) => startMeter(stored, options.onProgress, secondsSpent));
     return model.run(store, task, { ...watch, onSegment: await meter });
   };
-  await finishJob(store, (await openJob(store, id)).job, run, options.signal).finally(() => model.unload());
+  await finishJob(store, await getJob(store, id), run, options.signal).finally(() => model.unload());
   return reportOf(await jobStatus(store, id));
 }

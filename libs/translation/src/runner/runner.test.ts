@@ -142,6 +142,25 @@ describe('serving many jobs', () => {
     expect(orderOf(generator)).toEqual(['small', 'large']);
   });
 
+  it('reads as little for each job with many queued as with few', async () => {
+    async function readsForEach(count) {
+      const store = await freshStore();
+      for (const text of lines(count)) await submit(store, [text]);
+      const get = vi.spyOn(store, 'get');
+      const [stop, model] = [new AbortController(), new LoadedModel(async () => new StandIn())];
+      const serving = serveJobs(store, {
+        run: (task, watch) => model.run(store, task, watch),
+        signal: stop.signal,
+        onError() {},
+      });
+      await vi.waitUntil(async () => (await store.names('active')).length === 0, { timeout: 100_000 });
+      stop.abort();
+      await serving;
+      return get.mock.calls.length / count;
+    }
+    expect(await readsForEach(40)).toBeLessThan(1.5 * (await readsForEach(4)));
+  });
+
   it('fails a job whose model does not load, and goes on', async () => {
     const store = await freshStore();
     const ids = await Promise.all(models.map((model) => submit(store, ['a'], { models: [model] })));

@@ -1,36 +1,22 @@
 import { flagNames, type Report, type Settings } from '#schemas';
-import { Scorer, scoreSentence } from '#metrics';
-import { presets } from '#text';
+import { Scorer } from '#metrics';
 import { catalogueOf } from '../objects/catalogue.js';
 import { type Choice, type PlannedRow, type Summary } from '../objects/schemas.js';
 import { joinVerdicts } from '../objects/verdicts.js';
 import { type StoredJob } from '../objects/stored-job.js';
+import { allShards, workOf } from '../progress.js';
 import type { Watch } from '#jobs';
+import { bestPossible } from './best-possible.js';
 import { Clock } from './clock.js';
 
 const failuresInReport = 20;
 
-/** Takes for each segment in turn the candidate that brings the row nearest its reference: exact for one segment. */
-function bestPossible(choices: Choice[], row: PlannedRow, { preset, recipe }: Settings): string {
-  const join = (texts: string[]) =>
-    presets[preset].join(
-      row.segments.map(({ source }, i) => ({ source, translation: texts[i] })),
-      row.source,
-    );
-  const scoreOf = (texts: string[]) => scoreSentence(join(texts), [row.reference!], recipe.tokenize).score;
-  let texts = choices.map(({ translation }) => translation);
-  let best = scoreOf(texts);
-  for (const [index, { candidates }] of choices.entries()) {
-    for (const { text } of candidates.slice(1)) {
-      const other = texts.with(index, text);
-      const score = scoreOf(other);
-      if (score > best) [texts, best] = [other, score];
-    }
-  }
-  return join(texts);
-}
-
-function summarise(row: PlannedRow, shards: { choices: Choice[] }[], settings: Settings): Summary {
+async function summarise(
+  row: PlannedRow,
+  shards: { choices: Choice[] }[],
+  settings: Settings,
+  clock: Clock,
+): Promise<Summary> {
   const choices = row.segments.map(({ at, translation }): Choice => {
     return at ? shards[at[0]].choices[at[1]] : { translation: translation!, confidence: 1, flags: [], candidates: [] };
   });
@@ -38,7 +24,7 @@ function summarise(row: PlannedRow, shards: { choices: Choice[] }[], settings: S
     const { translation, confidence, flags, error } = choices[index];
     return { source, translation, confidence, flags, error, at };
   });
-  const best = row.reference === undefined ? undefined : bestPossible(choices, row, settings);
+  const best = row.reference === undefined ? undefined : await bestPossible(choices, row, settings, clock);
   return { ...row, ...joinVerdicts(row.source, segments, settings), best, segments };
 }
 
@@ -51,7 +37,7 @@ export async function assembleWindow(stored: StoredJob, window: number, watch: W
   ]);
   const rows: Summary[] = [];
   for (const row of planned.rows) {
-    rows.push(summarise(row, results, stored.job.settings));
+    rows.push(await summarise(row, results, stored.job.settings, clock));
     if (clock.needsPause) await clock.pause();
   }
   const total = (stage: 'generate' | 'reduce') => results.reduce((sum, { seconds }) => sum + seconds[stage], 0);
@@ -64,7 +50,7 @@ export async function assembleWindow(stored: StoredJob, window: number, watch: W
 
 /** Counts and scores the rows of every window for the report, which marks the job as done. */
 export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void> {
-  const { id, input, memory, settings, utility } = stored.job;
+  const { id, input, memory, settings, utility, upgraded } = stored.job;
   const clock = new Clock(watch);
   const flags = Object.fromEntries(flagNames.map((flag) => [flag, 0])) as Report['flags'];
   const counts = { rows: 0, segments: 0, flags, failures: [] as Report['failures'] };
@@ -97,5 +83,8 @@ export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void
 
   const scores = scored ? { chosen: chosen.corpus(), best: best.corpus() } : undefined;
   const finished = new Date().toISOString();
-  await stored.report().write({ id, input, memory, settings, utility, ...counts, scores, finished, seconds });
+  const translated = workOf(stored, allShards(stored)).segments;
+  await stored
+    .report()
+    .write({ id, input, memory, settings, utility, upgraded, ...counts, translated, scores, finished, seconds });
 }

@@ -1,8 +1,7 @@
 import type { Generator, JobModel, Outcome, Settings } from '#schemas';
 import { presets } from '#text';
-import { checkVersions } from '../submit/settings.js';
-import { shardName, type ShardName, type StoredJob } from '../objects/stored-job.js';
-import type { Watch } from '#jobs';
+import { shardName, type ShardName, StoredJob } from '../objects/stored-job.js';
+import { unlessDamaged, type Watch } from '#jobs';
 import { Clock } from './clock.js';
 import { CrashLog, generateIsolating } from './isolate.js';
 
@@ -13,15 +12,30 @@ export interface StageContext extends Watch {
   onSegment?: (bytes: number) => void;
 }
 
+/** The last attempt's pool or, at the first, that of a job that differs only in its utility. Either may be gone. */
+async function earlierPool(stored: StoredJob, task: ShardName & { model: number }) {
+  const { poolsFrom, upgraded } = stored.job;
+  const attempt = stored.attemptOf(task);
+  if (attempt > 0)
+    return stored
+      .pool(task, task.model, attempt - 1)
+      .find()
+      .catch(unlessDamaged);
+  if (poolsFrom === undefined || upgraded) return undefined;
+  return new StoredJob(stored.store, { ...stored.job, id: poolsFrom })
+    .pool(task, task.model)
+    .find()
+    .catch(unlessDamaged);
+}
+
 /** Writes one model's pool for one shard. A retry keeps the last attempt's draws and generates only what had failed. */
 export async function generate(stored: StoredJob, task: ShardName & { model: number }, context: StageContext) {
   const { settings } = stored.job;
-  checkVersions(settings);
   if (!context.generator) throw new Error('This process was given no generator, so it cannot generate.');
   const model = settings.models[task.model];
   const attempt = stored.attemptOf(task);
   const { segments } = await stored.shard(task).read();
-  const earlier = attempt > 0 ? await stored.pool(task, task.model, attempt - 1).read() : undefined;
+  const earlier = await earlierPool(stored, task);
   const outcomes: Outcome[] = earlier?.outcomes ?? [];
   const wanted = [...segments.keys()].filter((index) => !earlier || 'error' in outcomes[index]);
 
@@ -39,10 +53,10 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
     signal: context.signal,
     onSource: (i: number) => report(wanted[i]),
   };
-  const generator = await context.generator(model, settings);
+  const generator = wanted.length > 0 ? await context.generator(model, settings) : undefined;
   const log = new CrashLog(stored.store, `${stored.folder}/crashes`, `${shardName(task)}.${task.model}.${attempt}`);
   const clock = new Clock(context);
-  const fresh = await generateIsolating(generator, request, log);
+  const fresh = generator ? await generateIsolating(generator, request, log) : [];
   context.signal.throwIfAborted();
   wanted.forEach((index, i) => (outcomes[index] = storable(fresh[i])));
 

@@ -4,7 +4,7 @@ import { messageOf } from '#errors';
 import type { Generator, Outcome } from '#schemas';
 import type { Store } from '#store';
 import { outcomeSchema } from '../objects/schemas.js';
-import { Slot } from '#jobs';
+import { Slot, unlessDamaged } from '#jobs';
 import { type SegmentsRequest, translateSegments } from './translate-segments.js';
 
 /** After this many crashes a shard runs row by row, and after as many again a row fails. Fewer may be preemptions. */
@@ -95,7 +95,7 @@ async function rowByRow(generator: Generator, request: SegmentsRequest, log: Cra
   const names = await log.names();
   const outcomes: Outcome[] = [];
   for (const row of request.sources.keys()) {
-    let outcome = await log.outcome(row).find();
+    let outcome = await log.outcome(row).find().catch(unlessDamaged);
     if (!outcome) {
       [outcome] =
         log.count(names, `row-${row}`) >= crashLimit

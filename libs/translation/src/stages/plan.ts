@@ -4,15 +4,15 @@ import { widthOf } from '#search';
 import { openInput } from '../submit/input.js';
 import { type Plan, type PlannedRow } from '../objects/schemas.js';
 import { type StoredJob } from '../objects/stored-job.js';
-import { checkVersions } from '../submit/settings.js';
 import type { Watch } from '#jobs';
 import { Clock } from './clock.js';
 import { readPairs } from './memory.js';
+import { OtherColumns } from './other-columns.js';
 import { splitRow } from './segments.js';
 import { cutShards, shareOfShard } from './shards.js';
 
 /** A window ends at the first of these. They bound the wait for partial results and the memory to assemble them. */
-const windowLimits = { rows: 4096, shards: 32, candidateBytes: 12e6 };
+const windowLimits = { rows: 4096, shards: 32, candidateBytes: 12e6, rowBytes: 8e6 };
 
 class Window {
   readonly rows: PlannedRow[] = [];
@@ -22,6 +22,7 @@ class Window {
   private readonly draws: number;
   private shards = 0;
   private bytes = 0;
+  private rowBytes = 0;
 
   constructor(private readonly stored: StoredJob) {
     const { settings } = stored.job;
@@ -30,7 +31,8 @@ class Window {
   }
 
   get isFull(): boolean {
-    const { rows, shards, candidateBytes } = windowLimits;
+    const { rows, shards, candidateBytes, rowBytes } = windowLimits;
+    if (this.rowBytes >= rowBytes) return true;
     return this.rows.length >= rows || this.shards >= shards || this.bytes * this.draws >= candidateBytes;
   }
 
@@ -39,6 +41,7 @@ class Window {
     const segments = pieces.map((piece) => (piece.translation ? piece : { ...piece, at: this.placeOf(piece.source) }));
     this.rows.push({ ...row, segments });
     this.bytes += row.source.length;
+    this.rowBytes += row.id.length + row.source.length + (row.reference?.length ?? 0);
   }
 
   async write(window: number): Promise<Plan['windows'][number]> {
@@ -79,18 +82,22 @@ function plannedRow(row: Row | Pair, position: number, job: Job): Omit<PlannedRo
 /** Streams the input into windows and shards. The plan is written last, so no model runs on input with a fault. */
 export async function plan(stored: StoredJob, watch: Watch): Promise<void> {
   const { job } = stored;
-  checkVersions(job.settings);
   const clock = new Clock(watch);
+  if (job.memory) await stored.checkedFile('memory');
   if (job.memory && job.settings.models.length > 0) await readPairs(stored);
-  const input = await openInput(stored.file('input'), job.settings.columns);
+  const input = await openInput(await stored.checkedFile('input'), {
+    ...job.settings.columns,
+    keepColumns: true,
+    allowEmpty: true,
+  });
   const windows: Plan['windows'] = [];
-  const columns = new Set(job.settings.columns.keepColumns ? input.otherColumns : []);
+  const others = new OtherColumns(stored, input.otherColumns);
   let window = new Window(stored);
   let position = 0;
   for await (const batch of input.batches) {
     for (const read of batch) {
-      const row = plannedRow(read, position++, job);
-      for (const column in row.columns) columns.add(column);
+      const { columns, ...row } = plannedRow(read, position++, job);
+      if (others.add(columns!)) await others.write();
       window.add(row);
       if (window.isFull) {
         windows.push(await window.write(windows.length));
@@ -100,5 +107,7 @@ export async function plan(stored: StoredJob, watch: Watch): Promise<void> {
     }
   }
   if (window.rows.length > 0) windows.push(await window.write(windows.length));
-  await stored.planSlot().write({ windows, columns: [...columns], seconds: clock.seconds });
+  await others.write();
+  const columns = { columns: [...others.names], columnTypes: input.columnTypes, columnSpans: others.spans };
+  await stored.planSlot().write({ windows, ...columns, seconds: clock.seconds });
 }

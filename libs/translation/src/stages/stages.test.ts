@@ -1,5 +1,10 @@
+import { arrayBuffer } from 'node:stream/consumers';
+import { parquetReadObjects } from 'hyparquet';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { encodeRecords } from '#corpus';
+import { openResults } from '#review';
 import { fileOf, largeModel, lines, outputOf, rowsOf, settingsOf } from '../../../../test/support/jobs.js';
 import { translated } from '../../../../test/support/jobs.js';
 import { StandIn, standInModel } from '../../../../test/support/stand-in.js';
@@ -134,14 +139,53 @@ describe('outputs', () => {
   it("keeps the other columns, and none in the place of Karum's own", async () => {
     const { store, id } = await translated(table(), { options: { keepColumns: true } });
     const [header, first] = (await outputOf(store, id, 'csv')).split('\n');
-    expect(header).toBe('id,translation,confidence,flags,input_translation,note');
-    expect(first).toMatch(/^007,A B C D,[\d.]+,,a b c d 0,x$/);
+    expect(header).toBe('id,source,translation,confidence,flags,input_translation,note');
+    expect(first).toMatch(/^007,a b c d,A B C D,[\d.]+,,a b c d 0,x$/);
   });
 
   it('scores the run and the best that its pools held', async () => {
     const { report } = await translated(table(), { options: { referenceColumn: 'translation' } });
     expect(report.scores.chosen.score).toBe(0);
     expect(report.scores.best.score).toBeCloseTo(100);
+  });
+
+  it('keeps the values and types of columns from Parquet to Parquet', async () => {
+    const columnData = [
+      { name: 'text', data: ['a', 'b'], type: 'STRING' },
+      { name: 'count', data: [2n ** 60n + 1n, 7n], type: 'INT64' },
+      { name: 'day', data: [new Date(0), new Date(86_400_001)], type: 'TIMESTAMP' },
+    ];
+    const input = fileOf('in.parquet', Buffer.from(parquetWriteBuffer({ columnData })));
+    const { store, id } = await translated(input, { options: { keepColumns: true } });
+    const { batches, layout } = await openResults(store, id, { format: 'parquet' });
+    const rows = await parquetReadObjects({ file: await arrayBuffer(encodeRecords(batches, 'parquet', layout)) });
+    expect(rows).toMatchObject([0, 1].map((i) => ({ count: columnData[1].data[i], day: columnData[2].data[i] })));
+  });
+
+  it('stores wide columns in small objects apart from the rows, and gives each row its own', async () => {
+    const note = (i) => `${i}`.padEnd(25_000, 'x');
+    const input = fileOf(
+      'in.csv',
+      `text,note\n${lines(100)
+        .map((text, i) => `${text},${note(i)}\n`)
+        .join('')}`,
+    );
+    const { store, rows } = await translated(input, { options: { keepColumns: true } });
+    expect(rows.every(({ columns }, i) => columns.note === note(i))).toBe(true);
+    for await (const { key, size } of store.list('')) expect(key.endsWith('/input') || size < 1.1e6).toBe(true);
+  });
+
+  it('finds the best that the pools held for a row of 50 kB, without scoring it whole for each candidate', async () => {
+    const text = lines(2500, 'Line').join('. ');
+    const draws = (source) =>
+      [source, 'other words', 'other words'].map((text) => ({ text, logProb: -1, tokens: 9, from: 'beam' }));
+    const generator = new StandIn({ outcome: (source) => ({ draws: draws(source) }) });
+    const options = { referenceColumn: 'translation', preset: 'akkadian', segmentBytes: 64 };
+    const { report } = await translated(fileOf('in.csv', `text,translation\n${text},${text}\n`), {
+      generator,
+      options,
+    });
+    expect([report.scores.chosen.chrf < 20, report.scores.best.chrf > 95]).toEqual([true, true]);
   });
 
   it('ranks the best candidates', async () => {

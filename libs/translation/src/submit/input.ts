@@ -9,7 +9,7 @@ export const isTexts = (input: JobInput): input is readonly string[] => Array.is
 
 export function openInput(
   input: Input,
-  { referenceColumn, ...options }: Settings['columns'],
+  { referenceColumn, ...options }: Settings['columns'] & { allowEmpty?: boolean },
 ): Promise<Rows<Row | Pair>> {
   if (referenceColumn === undefined) return openRows(input, options);
   return openPairs(input, { ...options, translationColumn: referenceColumn });

@@ -5,12 +5,13 @@ import { describe, expect, it, vi } from 'vitest';
 import { InputError } from '#errors';
 import { serverLimits } from '#schemas';
 import { fileOf, freshStore, gate, largeModel, lines, outputOf, rowsOf } from '../../../../test/support/jobs.js';
-import { run, submit, translated, untilAborted } from '../../../../test/support/jobs.js';
+import { run, settingsOf, submit, translated, untilAborted } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
 import { activeJobs, cancelJob, deleteJob, JobStateError, jobStatus, listJobs, retryJob } from '#jobs';
 import { reselectJob } from '../retry.js';
 import { readyTasks, runTask } from '#jobs';
 import { sweepDeleted, UnknownJobError } from '#jobs';
+import { runJob } from '../runner/run-job.js';
 
 const keysOf = async (store) => (await Readable.from(store.list('')).toArray()).map(({ key }) => key);
 const pinnedWith = (change) => ({ models: [{ ...largeModel(), pinned: { ...largeModel().pinned, ...change } }] });
@@ -20,7 +21,7 @@ describe('submitting', () => {
   it('gives another job for each change that shapes the output', async () => {
     const store = await freshStore();
     const options = [{ seed: 1 }, { prefix: 'x' }, { preset: 'chinese' }, { recipe: 'beam' }, { utility: 'chrf' }];
-    options.push({ precision: 'float32' }, { split: 'never' }, { segmentBytes: 99 }, { keepColumns: true });
+    options.push({ precision: 'float32' }, { split: 'never' }, { segmentBytes: 99 }, { quotes: false });
     const changes = [
       {},
       ...options.map((change) => ({ options: change })),
@@ -43,6 +44,39 @@ describe('submitting', () => {
     expect(await outputOf(store, id, 'txt')).toBe('Mauer\n');
   });
 
+  it('keeps the first name, and is the same job whichever columns are kept', async () => {
+    const store = await freshStore();
+    const table = 'id,text,note\n1,wall,-19\n';
+    const id = await submit(store, fileOf('theirs.csv', table));
+    await run(store, id);
+    expect(await outputOf(store, id, 'csv')).toMatch(/^id,translation,confidence,flags\n/);
+    expect(await submit(store, fileOf('mine.csv', table), { name: 'mine', options: { keepColumns: true } })).toBe(id);
+    expect(await jobStatus(store, id)).toMatchObject({ name: 'theirs.csv', state: 'done' });
+    expect(await outputOf(store, id, 'csv')).toMatch(
+      /^id,source,translation,confidence,flags,note\n1,wall,WALL,.*,-19\n$/,
+    );
+  });
+
+  it('runs no model for a job that differs from another only in its utility', async () => {
+    const { store, id } = await translated(lines(40));
+    const other = await submit(store, lines(40), { options: { utility: 'difflib' } });
+    await runJob(store, other, { openGenerator: () => Promise.reject(new Error('no model is to load')) });
+    await deleteJob(store, id);
+    expect(await outputOf(store, other)).toBe(
+      (await translated(lines(40), { options: { utility: 'difflib' } })).output,
+    );
+  });
+
+  it('refuses to choose in a job of another selection version, and a retry needs no model', async () => {
+    const store = await freshStore();
+    const settings = settingsOf();
+    settings.versions = { ...settings.versions, selection: 0 };
+    const id = await submit(store, ['a'], { settings });
+    await expect(run(store, id)).rejects.toThrow('translates differently');
+    await retryJob(store, id);
+    expect((await run(store, id, unused)).upgraded).toEqual({ selection: settingsOf().versions });
+  });
+
   it('changes nothing when an idempotency key is repeated, and refuses the key for other content', async () => {
     const store = await freshStore();
     const id = await submit(store, ['a'], { idempotencyKey: '../k' });
@@ -59,6 +93,15 @@ describe('submitting', () => {
       /no column "body"/,
     ],
     ['a file over the limit', () => [['a'.repeat(99)], { limits: { ...serverLimits, fileBytes: 50 } }], /limit of 50/],
+    ['a file with only a header', () => [fileOf('a.csv', 'id,text\n')], /a.csv has no rows/],
+    [
+      'a kept column over the limit',
+      () => [
+        fileOf('a.csv', `text,note\na,${'b'.repeat(1e6)}\n`),
+        { limits: serverLimits, options: { keepColumns: true } },
+      ],
+      /row 1: with its kept columns/,
+    ],
     ['no model and no memory', () => [['a'], { models: [] }], /nothing to translate with/],
     ['a model with no prompt', () => [['a'], { models: [{ ...largeModel(), manifest: {} }] }], /--prefix/],
   ])('refuses %s and stores nothing', async (_, args, message) => {
@@ -189,7 +232,9 @@ describe('controlling', () => {
     await expect(jobStatus(store, id)).rejects.toThrow(UnknownJobError);
     expect((await run(store, again)).rows).toBe(1);
     await activeJobs(store);
-    expect((await keysOf(store)).filter((key) => !key.includes(again))).toEqual([`deleted/${id}`]);
+    expect((await keysOf(store)).filter((key) => !key.includes(again) && !key.startsWith('pools/'))).toEqual([
+      `deleted/${id}`,
+    ]);
     await store.put(`jobs/${id}/pools/left-by-a-killed-writer`, '');
     await sweepDeleted(store);
     expect(await store.names('jobs')).toEqual([again]);
@@ -209,7 +254,11 @@ describe('controlling', () => {
     const [bad, good] = [await submit(store, ['a']), await submit(store, ['b'], { name: 'mine' })];
     await store.put(`jobs/${bad}/job.json`, content);
     await expect(jobStatus(store, bad)).rejects.toThrow(message);
-    expect(await listJobs(store)).toMatchObject({ total: 1, jobs: [{ id: good, name: 'mine', state: 'planning' }] });
+    expect(await listJobs(store)).toMatchObject({
+      total: 2,
+      jobs: [{ id: good, name: 'mine', state: 'planning' }],
+      damaged: [{ id: bad, error: expect.stringMatching(message) }],
+    });
     expect(await activeJobs(store)).toMatchObject([{ id: good }]);
     await deleteJob(store, bad);
     expect(await store.names('jobs')).toEqual([good]);

@@ -1,4 +1,4 @@
-import { type Input, sourceOf } from '#corpus';
+import { bytesOf, type Input, sourceOf } from '#corpus';
 import { LimitError } from '#errors';
 import type { serverLimits, Settings } from '#schemas';
 import { widthOf } from '#search';
@@ -20,20 +20,31 @@ export function checkRecipe({ recipe, models }: Settings, limits: Limits): void 
   }
 }
 
+/** A job stores every column, each cell with its column's name, and so may take this many times the limit of a file. */
+const expansion = 8;
+
 type Texts = { text: string } | { source: string; translation: string };
 
 /** The rows' bytes are summed too, since Parquet and xlsx store a text once however often it is used. */
 async function measure(
   { name, batches }: { name: string; batches: AsyncIterable<Texts[]> | Texts[][] },
   limits: Limits,
+  keepsColumns = false,
 ): Promise<void> {
-  let [rows, total] = [0, 0];
+  let [rows, total, wholeTotal] = [0, 0, 0];
   for await (const batch of batches) {
     for (const row of batch) {
       const texts = 'text' in row ? [row.text] : [row.source, row.translation];
       const bytes = Math.max(...texts.map((text) => Buffer.byteLength(text)));
       rows++;
       total += bytes;
+      const whole = bytesOf(row);
+      wholeTotal += whole;
+      if (keepsColumns && whole > limits.wholeRowBytes) {
+        throw new LimitError(
+          `${name}, row ${rows}: with its kept columns, the row is over the limit of ${limits.wholeRowBytes} bytes. Remove the large ones.`,
+        );
+      }
       if (bytes > limits.rowBytes) {
         throw new LimitError(
           `${name}, row ${rows}: the text is over the limit of ${limits.rowBytes} bytes. Divide it into rows.`,
@@ -41,14 +52,15 @@ async function measure(
       }
     }
     if (rows > limits.rows) throw new LimitError(`${name} is over the limit of ${limits.rows} rows. Divide it.`);
-    if (total > limits.fileBytes) throw overSize(name, limits.fileBytes);
+    if (Math.max(total, wholeTotal / expansion) > limits.fileBytes) throw overSize(name, limits.fileBytes);
   }
 }
 
 /** Reads the files through, so that a fault anywhere in them refuses the job and never reaches a reducer. */
 export async function checkRows(input: JobInput, memory: Input | undefined, settings: Settings, limits: Limits) {
   const inline = (texts: readonly string[]) => ({ name: 'texts', batches: [texts.map((text) => ({ text }))] });
-  await measure(isTexts(input) ? inline(input) : await openInput(input, settings.columns), limits);
+  const rows = isTexts(input) ? inline(input) : await openInput(input, { ...settings.columns, keepColumns: true });
+  await measure(rows, limits, settings.columns.keepColumns);
   if (memory === undefined) return;
   await measure(
     { name: sourceOf(memory).name, batches: [await pairsIn(memory)] },

@@ -1,4 +1,4 @@
-import { findColumn, idColumns, type Input, openRows, openTable } from '#corpus';
+import { type Input, listSheets, openRows, openTable } from '#corpus';
 import { InputError } from '#errors';
 import type { Preview, Settings } from '#schemas';
 import { presets } from '#text';
@@ -9,19 +9,19 @@ const shown = { rows: 5, segments: 20, characters: 20_000 };
 
 async function firstOf(input: Input, options: Settings['columns']) {
   const named = [options.idColumn, options.textColumn].filter((name) => name !== undefined);
-  const table = await openTable(input, named);
-  await table.close();
-  const { columns } = table;
+  // Whatever is found before a fault is what a person needs in order to mend it.
+  const found: Pick<Preview, 'columns' | 'nestedColumns' | 'sheets'> = { columns: [] };
   try {
-    const { batches, otherColumns, hasIds } = await openRows(input, { ...options, keepColumns: false });
-    const idColumn = hasIds ? findColumn(columns, options.idColumn ? [options.idColumn] : idColumns) : undefined;
-    const textColumn = columns.find((column) => column !== idColumn && !otherColumns.includes(column));
+    found.sheets = await listSheets(input);
+    const table = await openTable(input, named, options);
+    await table.close();
+    Object.assign(found, { columns: table.columns, nestedColumns: table.nestedColumns });
+    const { batches, idColumn, textColumn } = await openRows(input, { ...options, keepColumns: false });
     const rows = [];
     for await (const batch of batches) if (rows.push(...batch.slice(0, shown.rows)) >= shown.rows) break;
-    return { columns, idColumn, textColumn, rows };
+    return { ...found, idColumn, textColumn, rows };
   } catch (error) {
-    // The columns are what a person needs in order to mend it.
-    if (error instanceof InputError) return { columns, problem: error.message, rows: [] };
+    if (error instanceof InputError) return { ...found, problem: error.message, rows: [] };
     throw error;
   }
 }

@@ -1,14 +1,9 @@
 import { InputError, parseInput } from '#errors';
-import { engineVersion, type JobModel, type JobOptions, jobOptionsSchema, type Settings } from '#schemas';
+import { type JobModel, type JobOptions, jobOptionsSchema, type Settings } from '#schemas';
 import type { Manifest, PinnedModel } from '#checkpoint';
 import { builtInRecipes, columnOptionsSchema, defaultRecipe, recipeSchema } from '#schemas';
 import { presets } from '#text';
-
-/**
- * Part of every job's identity. Raise `text` when a preset would normalise, split, tidy or join differently, or the plan
- * would cut other shards; raise `selection` when the same pools would give other choices, flags or confidences.
- */
-export const versions = { engine: engineVersion, text: 3, selection: 3 };
+import { versions } from '../versions.js';
 
 export interface ChosenModel {
   pinned: PinnedModel;
@@ -43,7 +38,7 @@ export function resolveSettings(options: JobOptions, chosen: ChosenModel[]): Set
   const full = typeof recipe === 'string' ? recipeSchema.parse(builtInRecipes[recipe]) : recipe;
   return {
     models,
-    precision: models.length > 0 ? (options.precision ?? 'int8') : undefined,
+    precision: models.length > 0 ? options.precision : undefined,
     preset,
     recipe: { ...full, utility: options.utility ?? full.utility, tokenize: full.tokenize ?? presets[preset].tokenize },
     seed: options.seed,
@@ -51,10 +46,4 @@ export function resolveSettings(options: JobOptions, chosen: ChosenModel[]): Set
     columns: columnOptionsSchema.parse(options),
     versions,
   };
-}
-
-/** Candidates of two versions must not meet in one job. */
-export function checkVersions({ versions: { engine, text } }: Settings): void {
-  if (engine === versions.engine && text === versions.text) return;
-  throw new InputError('This job was submitted to a version of Karum that translates differently. Submit it again.');
 }

@@ -1,7 +1,9 @@
 import { extname } from 'node:path';
+import { z } from 'zod';
 import { type Input, openPairs } from '#corpus';
 import { InputError } from '#errors';
-import { digestOf, type JobFile, type JobStore, storeJob, type SubmitOptions } from '#jobs';
+import { digestOf, type JobFile, findJob, jobIdSchema, type JobStore, Slot, storeJob } from '#jobs';
+import { type SubmitOptions, unlessDamaged } from '#jobs';
 import type { Job, Settings } from '#schemas';
 import { incomingFile, isTexts, type JobInput, openInput } from './input.js';
 import { checkRecipe, checkRows, type Limits } from './limits.js';
@@ -15,15 +17,24 @@ export interface Submission extends SubmitOptions {
   limits?: Limits;
 }
 
-/** Content counts and location does not. A file's extension gives its format; an ensemble's names label candidates. */
+/**
+ * Content counts and location does not, nor which columns an output keeps. A file's extension gives its format; an
+ * ensemble's names label candidates.
+ */
 function identityOf({ models, ...settings }: Settings, files: (JobFile | undefined)[]): string {
   return digestOf([
-    settings,
+    { ...settings, columns: { ...settings.columns, keepColumns: undefined } },
     files.map((file) => file && [file.digest, extname(file.name).toLowerCase()]),
     models.map(({ pinned: { name, digest, adapter, maxSourceBytes }, prefix, preset }) => {
       return [digest, adapter?.digest, maxSourceBytes, prefix, preset, models.length > 1 && name];
     }),
   ]);
+}
+
+/** Names the job that has generated, or is generating, the pools of all jobs with these settings and any utility. */
+function poolOwnerOf(store: JobStore, settings: Settings, files: (JobFile | undefined)[]) {
+  const identity = identityOf({ ...settings, recipe: { ...settings.recipe, utility: 'chrf' } }, files);
+  return new Slot(store, `pools/${identity}.json`, z.object({ job: jobIdSchema }));
 }
 
 /** Refuses what can be seen to be wrong from the files' first lines. */
@@ -46,10 +57,30 @@ export async function submitJob(store: JobStore, submission: Submission): Promis
     memory: submission.memory === undefined ? undefined : incomingFile(submission.memory, limits?.memoryBytes),
   };
   const [input, memory] = await Promise.all([files.input.describe(), files.memory?.describe()]);
+  const poolOwner = poolOwnerOf(store, settings, [input, memory]);
+  const owner = await poolOwner
+    .find()
+    .then((found) => found && findJob(store, found.job))
+    .catch(unlessDamaged);
   async function fields(known?: Job) {
     if (limits && !known) await checkRows(submission.input, submission.memory, settings, limits);
-    const { utility } = settings.recipe;
-    return { kind: 'translate', input, memory, settings, utility, round: known?.round ?? 0 } as const;
+    // One submitter's choice must not take columns out of another's downloads.
+    const keepColumns = settings.columns.keepColumns || (known?.settings.columns.keepColumns ?? false);
+    return {
+      kind: 'translate',
+      input,
+      memory: known?.memory ?? memory,
+      settings: { ...settings, columns: { ...settings.columns, keepColumns } },
+      utility: settings.recipe.utility,
+      round: known?.round ?? 0,
+      poolsFrom: known ? known.poolsFrom : owner?.id,
+    } as const;
   }
-  return storeJob<Job>(store, { identity: identityOf(settings, [input, memory]), files, fields }, submission);
+  const stored = await storeJob<Job>(
+    store,
+    { identity: identityOf(settings, [input, memory]), files, fields },
+    submission,
+  );
+  if (!owner) await poolOwner.write({ job: stored.job.id });
+  return stored;
 }

@@ -3,7 +3,10 @@ import { assembleJob, assembleWindow } from '../stages/assemble.js';
 import { generate, type StageContext } from '../stages/generate.js';
 import { plan } from '../stages/plan.js';
 import { reduce } from '../stages/reduce.js';
+import { checkVersions } from '../versions.js';
 import { hasInputs, type TranslationTask } from './ready.js';
+
+const parts = { plan: 'plan', generate: 'pools', reduce: 'selection', assemble: 'selection' } as const;
 
 /** A task's output, and the work that writes it. */
 function stageOf(stored: StoredJob, task: TranslationTask, context: StageContext) {
@@ -20,6 +23,8 @@ function stageOf(stored: StoredJob, task: TranslationTask, context: StageContext
 export async function runStage(stored: StoredJob, task: TranslationTask, context: StageContext): Promise<boolean> {
   if (!(await hasInputs(stored, task))) return false;
   const { output, run } = stageOf(stored, task, context);
-  if (!(await output.exists())) await run();
+  if (await output.exists()) return true;
+  checkVersions(stored.job, parts[task.stage]);
+  await run();
   return true;
 }

@@ -1,0 +1,48 @@
+// What is done is what has an object, so removing a damaged object, and those that mark it as done, has it made again.
+import { DamagedError } from '#errors';
+import type { Slot } from '#jobs';
+import type { Job } from '#schemas';
+import type { Store } from '#store';
+import { type ShardName, storedJob, StoredJob } from './objects/stored-job.js';
+import { isCurrent } from './versions.js';
+
+type Planned = Pick<Slot<object>, 'key' | 'keepIfWhole'>;
+
+/** Gives what the plan wrote that is still needed: nothing for a shard that has its result. */
+async function repairShard(stored: StoredJob, shard: ShardName): Promise<Planned[]> {
+  if (await stored.result(shard).keepIfWhole()) return [];
+  for (const model of stored.job.settings.models.keys()) await stored.pool(shard, model).keepIfWhole();
+  return [stored.shard(shard)];
+}
+
+/** Like `repairShard`. The rows are read first, so that a window that is assembled meanwhile is left alone. */
+async function repairWindow(stored: StoredJob, window: number): Promise<Planned[]> {
+  const rows = stored.assembledWindow(window);
+  const hasRows = await rows.keepIfWhole();
+  const needed = (await Promise.all(stored.shardsOf(window).map((shard) => repairShard(stored, shard)))).flat();
+  if (hasRows && needed.length === 0 && (await stored.catalogue(window).keepIfWhole())) return [];
+  if (hasRows) await stored.store.delete(rows.key);
+  return [...needed, stored.plannedWindow(window)];
+}
+
+export async function repair(store: Store, job: Job): Promise<void> {
+  const bare = new StoredJob(store, job);
+  const wasDone = await bare.report().keepIfWhole();
+  const reopen = () => (wasDone ? store.delete(bare.report().key) : undefined);
+  if (!(await bare.planSlot().keepIfWhole())) return reopen();
+  const stored = await storedJob(store, job);
+  const needed: Planned[] = [];
+  for (const window of stored.windows.keys()) needed.push(...(await repairWindow(stored, window)));
+  if (needed.length > 0) await reopen();
+  for (const slot of [...needed, ...(stored.plan?.columnSpans ?? []).map(([start]) => stored.columns(start))]) {
+    if (await slot.keepIfWhole()) continue;
+    // Another version would cut other segments, and the job's results and corrections would no longer fit them.
+    if (!isCurrent(job, 'plan')) {
+      throw new DamagedError(
+        `${slot.key} in ${store.location} is damaged, and another version of Karum planned it. Submit the file again.`,
+      );
+    }
+    await reopen();
+    return store.delete(stored.planSlot().key);
+  }
+}
