@@ -28,7 +28,7 @@ const keysOf = async (store) => (await Readable.from(store.list('')).toArray()).
 const kindOf = (key) => key.replace(/[\da-f]{8,}|\d/g, '');
 
 /** A copy of the store with one object harmed, for each kind of object and each harm. */
-async function* damaged(whole, isWanted = (_) => true) {
+async function* damaged(whole, isWanted = (_key) => true) {
   const keys = new Map((await keysOf(whole)).filter(isWanted).map((key) => [kindOf(key), key]));
   for (const key of keys.values()) {
     for (const [harm, change] of Object.entries(harms)) {

@@ -47,8 +47,11 @@ describe.each(readdirSync(folder))('the store of %s', (name) => {
     'has its %s job finished by a retry, in one version and with its corrections',
     async (what) => {
       const job = others[what];
-      if (/planning|running/.test(job.state))
-        await expect(run(store, job.id)).rejects.toThrow(`karum jobs retry ${job.id}`);
+      const refusal = await run(store, job.id).then(
+        () => '',
+        ({ message }) => message,
+      );
+      expect(refusal.includes(`karum jobs retry ${job.id}`)).toBe(/planning|running/.test(job.state));
       const draws = [{ text: 'anew', logProb: -1, tokens: 2, from: 'beam' }];
       await retryJob(store, job.id);
       const report = await run(store, job.id, new StandIn({ outcome: () => ({ draws }) }));

@@ -91,9 +91,9 @@ export class RedisQueue implements TaskQueue {
     if (this.held.size === 0) this.onProgress();
     if (!message) return undefined;
     const { job } = message.data;
-    if (await this.queues.redis.hexists(parkedKey, job)) return void (await this.end(message, 'dropped', 0));
+    if (await this.queues.redis.hexists(parkedKey, job)) return this.end(message, 'dropped', 0).then(() => this.take());
     if (this.declined.has(declineKey(message)) && (await this.decline(message)))
-      return void (await this.handBack(message));
+      return this.handBack(message).then(() => this.take());
     const started = performance.now();
     this.metrics.running.set(this.held.add(message).size);
     this.context.log.debug(logFields(message.data), 'task taken');

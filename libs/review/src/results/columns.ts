@@ -12,7 +12,7 @@ export async function* withColumns(
   const spans = stored.plan?.columnSpans;
   // The first release kept them in the rows.
   if (!keep || !spans?.length) {
-    yield keep || spans ? rows : rows.map(({ columns: _, ...row }) => row);
+    yield keep || spans ? rows : rows.map(({ columns: _columns, ...row }) => row);
     return;
   }
   for (let next = 0; next < rows.length;) {
