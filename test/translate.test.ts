@@ -35,7 +35,7 @@ describe('karum translate', () => {
     const [short, long] = recordsOf(run.stdout);
     expect(run.status).toBe(3);
     expect(short.segments[0].candidates.reduce((sum, { count }) => sum + count, 0)).toBe(4);
-    expect(long).toMatchObject({ id: '1', translation: expect.stringMatching(/^\s*$/), flags: ['failed'] });
+    expect(long).toMatchObject({ id: '1', translation: '', flags: ['failed'] });
     expect(run.stderr).toContain(`Row 2 (id "1") failed: ${long.error}`);
   });
 

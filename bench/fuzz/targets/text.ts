@@ -9,6 +9,7 @@ const copying = (preset: Preset, samples: string[], tokens: string): FuzzTarget 
     const row = input.toString();
     const segments = preset.split(row, preset.segmentBytes).map((source) => ({ source, translation: source }));
     for (const { source } of segments) faithfulnessFlags(preset, preset.normalize(source), preset.tidy(source));
+    if (!segments.some(({ source }) => source !== '')) return;
     const unspaced = (text: string) => text.replaceAll(' ', '');
     if (unspaced(presets.plain.join(segments, row)) !== unspaced(row))
       throw new Error('The segments do not make the row.');

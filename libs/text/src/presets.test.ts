@@ -19,6 +19,7 @@ describe.each(presetNames)('splitting with %s', (name) => {
     fc.assert(
       fc.property(rows, sizes, (row, maxBytes) => {
         const segments = split(row, maxBytes).map((source) => ({ source, translation: source }));
+        fc.pre(segments.some(({ source }) => source !== ''));
         expect(unspaced(plain.join(segments, row))).toBe(unspaced(row));
         expect(segments.every(({ source }) => source.isWellFormed())).toBe(true);
       }),

@@ -37,6 +37,7 @@ function rewrap({ source, translation }: TranslatedSegment): string {
 
 /** A row's translation: the row with each segment replaced, so that all that lay between the segments is kept. */
 export function joinInLayout(segments: readonly TranslatedSegment[], row: string): string {
+  if (segments.every(({ translation }) => translation === '')) return '';
   let [result, last, read] = ['', '', 0];
   for (const [i, segment] of segments.entries()) {
     // A segment such as `1` may also occur in the numbering before it.

@@ -12,7 +12,7 @@ export async function pairsIn(file: Input): Promise<Pair[]> {
   return pairs;
 }
 
-export const readPairs = (stored: StoredJob): Promise<Pair[]> => pairsIn(stored.file('memory'));
+export const readPairs = async (stored: StoredJob): Promise<Pair[]> => pairsIn(await stored.checkedFile('memory'));
 
 let latest: { key: string; memory: Promise<Memory> } | undefined;
 
