@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type LazyTensor, writeSafetensors } from '../../bench/safetensors-writer.js';
-import { TensorFile } from '../../libs/checkpoint/src/weights/safetensors.js';
+import { openSafetensors } from '../../libs/checkpoint/src/weights/safetensors.js';
 
 /** Sets keys of a JSON file; `undefined` removes one. */
 export function editJson(path: string, changes: object): void {
@@ -9,7 +9,7 @@ export function editJson(path: string, changes: object): void {
 
 /** Writes a safetensors file again, with whatever `edit` makes of each tensor. */
 export function editTensors(path: string, edit: (tensor: LazyTensor) => LazyTensor | LazyTensor[]): void {
-  const file = new TensorFile(path);
+  const file = openSafetensors(path);
   const tensors = [...file.tensors].flatMap(([name, tensor]) => {
     const values = tensor.read();
     return edit({ name, shape: tensor.shape, values: () => values });

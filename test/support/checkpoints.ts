@@ -15,6 +15,7 @@ const cases = {
   flan: { config: { dense_act_fn: 'gelu_new', is_gated_act: true } },
   mt5: { config: { model_type: 'mt5', architectures: undefined, tokenizer_class: 'T5Tokenizer' } },
   umt5: { config: { model_type: 'umt5', architectures: undefined } },
+  'umt5-tied': { config: { model_type: 'umt5', architectures: undefined, tie_word_embeddings: true } },
   byt5: { config: { num_layers: 3 } },
   'transformers5-tied': { config: { ...tied, ...savedBy5, scale_decoder_outputs: true } },
   'transformers5-untied': { config: { ...savedBy5, scale_decoder_outputs: false } },

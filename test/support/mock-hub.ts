@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 
@@ -17,6 +17,8 @@ export async function startHub() {
     requests: [] as { path: string; authorization?: string }[],
     /** What a download of the weights delivers in place of them. */
     tamper: (bytes: Buffer) => bytes,
+    /** May answer a request in the hub's place, or leave it hanging, and then returns true. */
+    intercept: (_: ServerResponse): boolean => false,
     /** Makes a folder's files the main branch of a repository, and returns the commit. */
     publish(id: string, folder: string): string {
       const files = new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
@@ -48,6 +50,7 @@ export async function startHub() {
   const server = createServer(({ url = '', headers: { authorization } }, response) => {
     const [path] = url.split('?');
     hub.requests.push({ path, authorization });
+    if (hub.intercept(response)) return;
     const body = answer(path);
     response.writeHead(body ? 200 : 404).end(body);
   });

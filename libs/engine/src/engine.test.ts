@@ -178,3 +178,9 @@ test('a round trip through the tokenizer drops what it cannot read', async () =>
       { text: 'A-B', tokens: 5 },
     ]);
   }));
+
+test('a generator may be closed twice, and then refuses work', async () => {
+  const generator = await withGenerator(model, {}, (open) => open);
+  await generator.close();
+  await expect(generate(generator, ['No.'], pool)).rejects.toThrow('The model was closed');
+});

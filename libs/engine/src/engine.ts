@@ -10,6 +10,7 @@ import type { SearchTask, Source } from './schedule/task.js';
 /** A loaded model that turns sources into draws. */
 export class Engine implements Generator {
   private readonly stops = new Set<AbortController>();
+  private closing?: Promise<void>;
   private dropped?: Set<number>;
 
   constructor(
@@ -21,6 +22,7 @@ export class Engine implements Generator {
   async generate(request: GenerateRequest): Promise<Outcome[]> {
     const { signal } = request;
     signal?.throwIfAborted();
+    if (this.closing) throw new Error('The model was closed.');
     const stop = new AbortController();
     this.stops.add(stop);
     const abort = () => stop.abort(signal?.reason);
@@ -44,7 +46,7 @@ export class Engine implements Generator {
 
   async close(): Promise<void> {
     for (const stop of this.stops) stop.abort(new Error('The model was closed.'));
-    await this.lanes.close();
+    await (this.closing ??= this.lanes.close());
   }
 
   private sourcesOf({ sources, prefix, recipe, banUnknown }: GenerateRequest): Source[] {

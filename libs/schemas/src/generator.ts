@@ -2,7 +2,7 @@ import type { StandIn } from '#text';
 import type { Recipe } from './recipe.js';
 
 /** Part of every job's identity: raise it whenever the same settings would give other candidates, rounding aside. */
-export const engineVersion = 3;
+export const engineVersion = 4;
 
 /** One finished hypothesis, decoded and trimmed. */
 export interface Draw {

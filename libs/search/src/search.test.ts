@@ -123,8 +123,9 @@ test('random numbers are spread evenly, within a stream and across streams', () 
   expect(cells.reduce((sum, count) => sum + (count - 1000) ** 2 / 1000, 0)).toBeLessThan(150);
 });
 
-test('the default length limit leaves room for a translation three times as long', () => {
+test('the default length limit leaves room for a translation three times as long, up to 4,096 tokens', () => {
   expect(newTokenLimit(generationSchema.parse({ searches: [{ type: 'greedy' }] }), 40)).toBeGreaterThan(120);
+  expect(newTokenLimit(generationSchema.parse({ searches: [{ type: 'greedy' }] }), 2048)).toBe(4096);
 });
 
 test.each([

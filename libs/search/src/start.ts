@@ -1,7 +1,7 @@
 import { BeamSearch } from './beam.js';
 import { Paths } from './paths.js';
 import { randomFor } from './random.js';
-import { type Generation, type SearchOptions, widthOf } from './options.js';
+import { type Generation, recipeLimits, type SearchOptions, widthOf } from './options.js';
 import type { Rules, Search } from './search.js';
 
 /** One of a recipe's searches, or some of its samples, from the `first` on. */
@@ -65,5 +65,5 @@ export function nameOf(options: SearchOptions): string {
 
 /** A source's limit on new tokens. It comes from that source alone, never from its neighbours. */
 export function newTokenLimit(recipe: Generation, sourceTokens: number): number {
-  return recipe.maxNewTokens ?? Math.max(recipe.minNewTokens, 3 * sourceTokens + 64);
+  return recipe.maxNewTokens ?? Math.max(recipe.minNewTokens, Math.min(3 * sourceTokens + 64, recipeLimits.newTokens));
 }

@@ -17,6 +17,9 @@ const variants = {
   use_dora: 'DoRA',
   use_qalora: 'QA-LoRA',
   alora_invocation_tokens: 'activated LoRA',
+  use_bdlora: 'BD-LoRA',
+  kasa_config: 'KaSA',
+  monteclora_config: 'MonteCLoRA',
   arrow_config: 'Arrow',
   layer_replication: 'layer replication',
   trainable_token_indices: 'trainable tokens',
@@ -24,8 +27,8 @@ const variants = {
   lora_bias: 'LoRA with a bias',
 };
 
-/** These initialisations change the base weights, so the adapter does not fit the published ones. */
-const rebasing = /^(pissa|olora|corda|loftq)/i;
+/** Initialisations that leave the base weights alone. After any other, the adapter may not fit the published ones. */
+const safeStarts: unknown[] = [undefined, null, true, false, 'gaussian', 'eva', 'orthogonal', 'mica', 'nora'];
 
 const rank = z.int().positive();
 const loraSchema = z.object({
@@ -44,7 +47,7 @@ export function readAdapterConfig(folder: string): AdapterConfig {
   const kind =
     (json.peft_type === 'LORA' ? undefined : json.peft_type) ??
     Object.entries(variants).find(([option]) => json[option])?.[1] ??
-    (typeof start === 'string' && rebasing.test(start) ? start : undefined);
+    (safeStarts.includes(start) ? undefined : JSON.stringify(start));
   if (kind) {
     throw new InputError(
       `${folder} is a ${kind} adapter, and only plain LoRA and rsLoRA can be merged. If PEFT can merge it, ` +

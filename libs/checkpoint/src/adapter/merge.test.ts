@@ -59,6 +59,7 @@ it.each([
   ['IA3', configure({ peft_type: 'IA3' }), /IA3/],
   ['DoRA', configure({ use_dora: true }), /DoRA/],
   ['PiSSA', configure({ init_lora_weights: 'pissa_niter_4' }), /pissa/],
+  ...['astra', 'lora_ga', 'yet_to_come'].map((start) => [start, configure({ init_lora_weights: start }), start]),
   ['a wrong rank', configure({ r: 5 }), /is 32 x 4, but must be 32 x 5/],
   ['a pickle', (folder) => renameSync(weights(folder), join(folder, 'adapter_model.bin')), /safe_serialization/],
   ['no tensors', (folder) => editTensors(weights(folder), () => []), /holds no tensors/],

@@ -2,7 +2,7 @@ import { InputError } from '#errors';
 import type { AdapterConfig } from './config.js';
 import { embedding, embeddingAliases, outputLayer } from '../weights/shapes.js';
 import { addProduct } from './low-rank.js';
-import type { Rows, StoredTensor } from '../weights/safetensors.js';
+import type { Rows, StoredTensor } from '../weights/stored-file.js';
 
 type Tensors = Map<string, StoredTensor>;
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { InputError } from '#errors';
 import * as files from '../weights/files.js';
@@ -7,6 +6,7 @@ import { hasTokenizer, tokenizerFiles } from '../tokenizer/load.js';
 
 /** Which files of a folder make a model, or an adapter. Logs, optimiser states and other formats are not among them. */
 export interface Contents {
+  kind: string;
   /** Picks them from a listing, or refuses it. Weights come last, so that a copy with its weights has the rest too. */
   pick(names: string[], place: string): string[];
   /** Whether a local copy, which Python may have begun, can be used as it is. */
@@ -22,6 +22,7 @@ export interface Origin {
 }
 
 export const modelContents: Contents = {
+  kind: 'model',
   pick(names, place) {
     files.checkModelFiles(names, place);
     const shards = names.filter((name) => name.endsWith('.safetensors') && name !== files.adapterWeightsFile).sort();
@@ -38,14 +39,13 @@ export const modelContents: Contents = {
 const adapterFiles = [files.adapterConfigFile, files.adapterWeightsFile];
 
 export const adapterContents: Contents = {
+  kind: 'adapter',
   pick(names, place) {
     files.checkAdapterFiles(names, place);
     return adapterFiles;
   },
   isComplete: (names) => adapterFiles.every((name) => names.includes(name)),
 };
-
-export const digestOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 export function changedSincePinned(place: string): InputError {
   return new InputError(`${place} has changed since the job was made. Start the job again to use its new content.`);

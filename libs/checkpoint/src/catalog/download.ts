@@ -1,33 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { writeWhole } from '#store';
-import type { Contents } from './contents.js';
-
-export interface RemoteFile {
-  name: string;
-  /** Makes the file appear at a path, whole or not at all. */
-  saveAs(path: string): Promise<void>;
-}
-
-interface Mirror {
-  /** The remote folder, for messages. */
-  place: string;
-  folder: string;
-  contents: Contents;
-  only?: string[];
-  list(): Promise<RemoteFile[]>;
-}
-
-/** Downloads what a local copy lacks. A complete copy costs no request. */
-export async function mirror({ place, folder, contents, only, ...remote }: Mirror): Promise<string> {
-  const present = existsSync(folder) ? readdirSync(folder).filter((name) => existsSync(join(folder, name))) : [];
-  if (contents.isComplete(present, folder)) return folder;
-  const listing = new Map((await remote.list()).map((file) => [file.name, file]));
-  for (const name of contents.pick([...listing.keys()], place)) {
-    if (!present.includes(name) && (!only || only.includes(name))) await listing.get(name)!.saveAs(join(folder, name));
-  }
-  return folder;
-}
 
 const quietBytes = 10_000_000;
 const megabytes = (bytes: number) => Math.round(bytes / 1e6);

@@ -1,26 +1,16 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { HUB_URL, HubApiError, listFiles, modelInfo, type ListFileEntry } from '@huggingface/hub';
+import { HubApiError, listFiles, modelInfo, type ListFileEntry } from '@huggingface/hub';
 import { InputError, messageOf } from '#errors';
+import { hashLike } from '../integrity/file-hash.js';
+import { hubFetch } from './hub-fetch.js';
+import { hubUrl, isOffline } from './hub-settings.js';
 
-const isOn = (variable: string) => /^(1|on|yes|true)$/i.test(process.env[variable] ?? '');
-
-/** HF_TOKEN, or the token that `hf auth login` saved. */
-function token(): string | undefined {
-  const { HF_TOKEN, HF_HOME, XDG_CACHE_HOME } = process.env;
-  const saved = join(HF_HOME || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface'), 'token');
-  return HF_TOKEN?.trim() || (existsSync(saved) && readFileSync(saved, 'utf8').trim()) || undefined;
-}
-
-function access(id: string) {
-  if (isOn('HF_HUB_OFFLINE')) {
+function access(id: string, request: 'ETAG' | 'DOWNLOAD' = 'ETAG') {
+  if (isOffline()) {
     throw new InputError(
-      `${id} is not wholly in the cache, and HF_HUB_OFFLINE is set. Unset it to download the model.`,
+      `${id} is not in the cache whole and undamaged, and HF_HUB_OFFLINE is set. Unset it to download the model.`,
     );
   }
-  return { hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || HUB_URL, accessToken: token() };
+  return { hubUrl: hubUrl(), fetch: hubFetch(request) };
 }
 
 function explained(error: unknown, id: string): unknown {
@@ -57,12 +47,11 @@ export async function filesAt(id: string, commit: string): Promise<ListFileEntry
 export async function* bodyOf(id: string, commit: string, file: ListFileEntry): AsyncIterable<Uint8Array> {
   try {
     // The library's downloadFile first probes for headers that some mirrors leave out.
-    const { hubUrl, accessToken } = access(id);
-    const url = `${hubUrl}/${id}/resolve/${commit}/${encodeURIComponent(file.path)}`;
-    const response = await fetch(url, { headers: accessToken ? { authorization: `Bearer ${accessToken}` } : {} });
+    const hub = access(id, 'DOWNLOAD');
+    const url = `${hub.hubUrl}/${id}/resolve/${commit}/${encodeURIComponent(file.path)}`;
+    const response = await hub.fetch(url);
     if (!response.ok) throw new HubApiError(url, response.status, undefined, `HTTP ${response.status}`);
-    // A small file has Git's hash, and a large one that of Git LFS.
-    const hash = file.lfs ? createHash('sha256') : createHash('sha1').update(`blob ${file.size}\0`);
+    const hash = hashLike(hashOf(file), file.size);
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       hash.update(chunk);
       yield chunk;

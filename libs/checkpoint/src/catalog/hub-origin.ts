@@ -1,51 +1,55 @@
 import { existsSync } from 'node:fs';
-import { link, mkdir, readFile, symlink } from 'node:fs/promises';
+import { link, readFile, symlink } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { getHFHubCachePath, getRepoFolderName, type ListFileEntry } from '@huggingface/hub';
-import { codeOf } from '#errors';
-import { writeWhole } from '#store';
+import { getRepoFolderName, type ListFileEntry } from '@huggingface/hub';
+import { makeWhole, writeWhole } from '#store';
+import { hasHash } from '../integrity/file-hash.js';
 import type { Contents, Origin } from './contents.js';
-import { download, mirror } from './download.js';
+import { download } from './download.js';
 import { bodyOf, filesAt, hashOf, latestCommit } from './hub-client.js';
+import { hubCache } from './hub-settings.js';
+import { mirror } from './mirror.js';
+
+const isCommit = (revision: string) => /^[0-9a-f]{40}$/.test(revision);
 
 /**
  * A Hugging Face repository, kept in Python's cache: refs/REVISION holds a commit, and snapshots/COMMIT holds links
  * into blobs/. The library's own caching would have two processes write one draft, and prints to standard output.
  */
 export function hubOrigin(id: string, contents: Contents): Origin {
-  const root = resolve(getHFHubCachePath(), getRepoFolderName({ type: 'model', name: id }));
+  const root = resolve(hubCache(), getRepoFolderName({ type: 'model', name: id }));
 
   async function save(commit: string, file: ListFileEntry, path: string): Promise<void> {
     const blob = join(root, 'blobs', hashOf(file));
-    if (!existsSync(blob)) {
+    if (!(await hasHash(blob, hashOf(file)))) {
       await download(blob, { label: `${id} ${file.path}`, size: file.size, body: bodyOf(id, commit, file) });
     }
-    await mkdir(dirname(path), { recursive: true });
-    try {
-      // Windows allows symbolic links only to administrators.
-      await (process.platform === 'win32' ? link(blob, path) : symlink(relative(dirname(path), blob), path));
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
-    }
+    // Windows allows symbolic links only to administrators.
+    await makeWhole(path, (draft) =>
+      process.platform === 'win32' ? link(blob, draft) : symlink(relative(dirname(path), blob), draft),
+    );
   }
 
+  async function list(commit: string) {
+    const files = new Map((await filesAt(id, commit)).map((file) => [file.path, file]));
+    return contents.pick([...files.keys()], id).map((name) => {
+      const file = files.get(name)!;
+      return { name, hash: hashOf(file), saveAs: (path: string) => save(commit, file, path) };
+    });
+  }
+
+  const snapshot = (commit: string) => join(root, 'snapshots', commit);
   return {
     async pin({ revision = 'main', refresh }) {
-      if (/^[0-9a-f]{40}$/.test(revision)) return revision;
+      if (isCommit(revision)) return revision;
       const ref = join(root, 'refs', revision);
-      if (!refresh && existsSync(ref)) return (await readFile(ref, 'utf8')).trim();
+      const cached = !refresh && existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : '';
+      if (isCommit(cached) && existsSync(snapshot(cached))) return cached;
       const commit = await latestCommit(id, revision);
       await writeWhole(ref, commit);
       return commit;
     },
     fetch: (commit, only) =>
-      mirror({
-        place: id,
-        folder: join(root, 'snapshots', commit),
-        contents,
-        only,
-        list: async () =>
-          (await filesAt(id, commit)).map((file) => ({ name: file.path, saveAs: (path) => save(commit, file, path) })),
-      }),
+      mirror({ key: [id, commit, contents.kind], folder: snapshot(commit), contents, only, list: () => list(commit) }),
   };
 }

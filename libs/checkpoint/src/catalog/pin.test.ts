@@ -1,5 +1,9 @@
+import { once } from 'node:events';
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { pinnedModelSchema } from './schemas.js';
 import { openStore } from '#store';
@@ -142,6 +146,48 @@ describe('a Hugging Face id', () => {
     expect(new Set(hub.requests.map(({ authorization }) => authorization))).toEqual(new Set(['Bearer hf_test']));
   });
 
+  it("sends a mirror's token from HF_TOKEN_PATH, and expands ~ and variables in paths", async () => {
+    const home = scratchFolder();
+    writeFileSync(join(home, 'secret'), 'mirror-token\n');
+    vi.stubEnv('HOME', home).stubEnv('HF_HOME', '~/x').stubEnv('HF_TOKEN_PATH', '${HOME}/secret');
+    expect((await fetchModel(await pin('acme/tiny'))).folder).toContain(join(home, 'x/hub'));
+    expect(new Set(hub.requests.map(({ authorization }) => authorization))).toEqual(new Set(['Bearer mirror-token']));
+  });
+
+  it('waits out a 429', async () => {
+    hub.intercept = (response) =>
+      hub.requests.length % 2 === 1 && !!response.writeHead(429, { 'retry-after': 0 }).end();
+    expect(contentOf((await fetchModel(await pin('acme/tiny'))).folder)).toEqual(contentOf(folder));
+  });
+
+  it('gives up on a hub that hangs', async () => {
+    vi.stubEnv('HF_HUB_ETAG_TIMEOUT', '0.1');
+    hub.intercept = () => true;
+    await expect(pin('acme/tiny')).rejects.toThrow(/Could not get acme\/tiny.*Timeout/);
+  });
+
+  it('goes through the proxy that the environment names', async () => {
+    const tunnels = [];
+    const proxy = createServer().on('connect', ({ url }, client) => {
+      tunnels.push(url);
+      client.write('HTTP/1.1 200 OK\r\n\r\n');
+      pipeline(client, connect(new URL(hub.url).port, '127.0.0.1'), client, () => {});
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    vi.stubEnv('http_proxy', `127.0.0.1:${proxy.address().port}`).stubEnv('no_proxy', '').stubEnv('NO_PROXY', '');
+    expect((await pin('acme/tiny')).digest).toBe(commit);
+    expect(new Set(tunnels)).toEqual(new Set([new URL(hub.url).host]));
+    proxy.close();
+  });
+
+  it('uses a copy that Python made when the hub is out of reach, unless it is damaged', async () => {
+    const snapshot = (await fetchModel(await pin('acme/tiny'))).folder;
+    vi.stubEnv('KARUM_CACHE', scratchFolder()).stubEnv('HF_HUB_OFFLINE', '1');
+    expect((await fetchModel(await pin('acme/tiny'))).folder).toBe(snapshot);
+    writeFileSync(join(snapshot, 'tokenizer_config.json'), '{}');
+    await expect(pin('acme/tiny')).rejects.toThrow(/undamaged/);
+  });
+
   it('asks nothing under HF_HUB_OFFLINE', async () => {
     vi.stubEnv('HF_HUB_OFFLINE', '1');
     await expect(pin('acme/tiny')).rejects.toThrow(/HF_HUB_OFFLINE is set/);
@@ -177,6 +223,15 @@ describe.skipIf(lacks('models in S3', 's3'))('an s3:// prefix', () => {
     const folder = tinyCheckpoint('sharded');
     const fetched = await fetchModel(await pin(await upload(folder, 'a')));
     expect(contentOf(fetched.folder)).toEqual(contentOf(folder));
+  });
+
+  it('is copied again where the copy is damaged', async () => {
+    const folder = tinyCheckpoint();
+    const pinned = await pin(await upload(folder, 'c'));
+    const copy = (await fetchModel(pinned)).folder;
+    writeFileSync(join(copy, 'model.safetensors'), readFileSync(join(folder, 'model.safetensors')).fill(0, 9000, 9100));
+    rmSync(join(copy, 'tokenizer_config.json'));
+    expect(contentOf((await fetchModel(pinned)).folder)).toEqual(contentOf(folder));
   });
 
   it('is refused once overwritten', async () => {

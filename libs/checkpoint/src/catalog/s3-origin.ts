@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { cacheFolder, type ObjectInfo, openStore } from '#store';
-import { changedSincePinned, type Contents, digestOf, type Origin } from './contents.js';
-import { download, mirror } from './download.js';
+import { digestOf } from '../integrity/file-hash.js';
+import { changedSincePinned, type Contents, type Origin } from './contents.js';
+import { download } from './download.js';
+import { mirror } from './mirror.js';
 
 export async function s3Origin(place: string, contents: Contents): Promise<Origin> {
   const store = await openStore(place);
@@ -31,6 +33,6 @@ export async function s3Origin(place: string, contents: Contents): Promise<Origi
   return {
     pin: async () => (await list()).digest,
     fetch: (digest, only) =>
-      mirror({ place, folder: join(cacheFolder(), 's3', digest), contents, only, list: () => filesAt(digest) }),
+      mirror({ key: [digest], folder: join(cacheFolder(), 's3', digest), contents, only, list: () => filesAt(digest) }),
   };
 }

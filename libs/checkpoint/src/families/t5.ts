@@ -8,6 +8,7 @@ const t5Defaults = { vocab_size: 32_128, d_ff: 2048, num_layers: 6, num_heads: 8
 const mt5Defaults = { vocab_size: 250_112, d_ff: 1024, num_layers: 8, num_heads: 6, feed_forward_proj: 'gated-gelu' };
 
 const savedSchema = z.object({
+  transformers_version: z.string().nullish(),
   vocab_size: size,
   d_model: size.default(512),
   d_kv: size.default(64),
@@ -16,7 +17,7 @@ const savedSchema = z.object({
   num_layers: size.max(1024),
   num_decoder_layers: size.max(1024).nullish(),
   relative_attention_num_buckets: size.default(32),
-  relative_attention_max_distance: size.default(128),
+  relative_attention_max_distance: size.max(65_536).default(128),
   layer_norm_epsilon: z.number().min(0).default(1e-6),
   feed_forward_proj: z.string(),
   dense_act_fn: z.string().optional(),
@@ -35,6 +36,9 @@ export function describeT5(json: Record<string, unknown>, path: string): Archite
   // `gated-gelu` alone stands for the tanh approximation.
   const named = saved.dense_act_fn ?? (feedForward === 'gated-gelu' ? 'gelu_new' : feedForward.replace('gated-', ''));
   const untied = saved.tie_word_embeddings === false;
+  // Transformers 4 scales the output of a tied model. Version 5 calls every model tied, and then has T5 and UMT5 save
+  // the scaling under its own key, but for 5.0 to 5.3, which scale every UMT5. It never scales an mT5.
+  const isTiedMt5 = saved.tie_word_embeddings === true && Number.parseInt(saved.transformers_version ?? '4') < 5;
   const { relative_attention_num_buckets: buckets, relative_attention_max_distance: maxDistance } = saved;
   const spec: ModelSpec = {
     vocabSize: saved.vocab_size,
@@ -48,8 +52,7 @@ export function describeT5(json: Record<string, unknown>, path: string): Archite
     activation: parseInput(activation, named, path),
     gated: saved.is_gated_act ?? feedForward.startsWith('gated-'),
     positions: { type: 'relative', buckets, maxDistance, inEveryLayer: type === 'umt5' },
-    // Transformers 5 saves tie_word_embeddings as true for every model, and the scaling under its own key.
-    scaleOutput: saved.scale_decoder_outputs ?? (type === 't5' && !untied),
+    scaleOutput: saved.scale_decoder_outputs ?? (type === 'mt5' ? isTiedMt5 : !untied),
     startToken: saved.decoder_start_token_id ?? 0,
     endToken: saved.eos_token_id ?? 1,
   };

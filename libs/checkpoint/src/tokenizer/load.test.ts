@@ -15,6 +15,7 @@ async function published(model, files, settings = {}) {
   const names = ['config.json', ...files];
   const origin = hubOrigin(model, {
     ...modelContents,
+    kind: names.join(),
     pick: () => names,
     isComplete: (has) => names.every((name) => has.includes(name)),
   });

@@ -7,7 +7,7 @@ import { editJson, editTensors } from '../../../../test/support/checkpoint-edits
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { openCheckpoint } from './checkpoint.js';
 import { readConfig } from '../families/config.js';
-import { TensorFile } from './safetensors.js';
+import { openSafetensors } from './safetensors.js';
 
 const weights = (folder) => join(folder, 'model.safetensors');
 const configure = (changes) => (folder) => editJson(join(folder, 'config.json'), changes);
@@ -24,13 +24,19 @@ describe('the configuration', () => {
     [{ model_type: 't5', tie_word_embeddings: false }, { scaleOutput: false }],
     [{ model_type: 't5', tie_word_embeddings: true, scale_decoder_outputs: false }, { scaleOutput: false }],
     [
-      { model_type: 'mt5', tie_word_embeddings: true },
+      { model_type: 'mt5', tie_word_embeddings: true, transformers_version: '5.0.0' },
       { vocabSize: 250_112, gated: true, scaleOutput: false },
     ],
     [
       { model_type: 'umt5', eos_token_id: [1] },
       { positions: { inEveryLayer: true }, endToken: 1 },
     ],
+    [{ model_type: 'mt5' }, { scaleOutput: false }],
+    [{ model_type: 'mt5', tie_word_embeddings: true, transformers_version: '4.56.2' }, { scaleOutput: true }],
+    [{ model_type: 'umt5', transformers_version: '4.56.2' }, { scaleOutput: true }],
+    [{ model_type: 'umt5', tie_word_embeddings: false }, { scaleOutput: false }],
+    [{ model_type: 'umt5', tie_word_embeddings: true, transformers_version: '5.3.0' }, { scaleOutput: true }],
+    [{ model_type: 'umt5', tie_word_embeddings: true, scale_decoder_outputs: false }, { scaleOutput: false }],
   ])('reads %j', (saved, expected) => {
     const folder = scratchFolder();
     writeFileSync(join(folder, 'config.json'), `\uFEFF${JSON.stringify(saved)}`);
@@ -48,7 +54,7 @@ describe('a safetensors file', () => {
     writeSync(file, header);
     writeSync(file, values, 0, values.byteLength, 8 + header.length + start);
     closeSync(file);
-    return new TensorFile(path).tensors.get('x');
+    return openSafetensors(path).tensors.get('x');
   }
 
   it.each([

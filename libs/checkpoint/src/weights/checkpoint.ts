@@ -9,7 +9,8 @@ import { adapterWeightsFile, checkAdapterFiles, checkModelFiles, checkShards, in
 import { indexSchema, singleFile } from './files.js';
 import { readJson } from '../json-file.js';
 import { embedding, embeddingAliases, outputLayer, tensorShapes } from './shapes.js';
-import { type Rows, type StoredTensor, TensorFile } from './safetensors.js';
+import { openSafetensors } from './safetensors.js';
+import type { Rows, StoredFile, StoredTensor } from './stored-file.js';
 
 /**
  * A model's weights, under Transformers' names and checked against its configuration. The embedding is always
@@ -20,6 +21,8 @@ export interface Checkpoint extends Architecture {
   shape(name: string): number[];
   /** A new array with the tensor's values, or those of some rows, in row-major order. */
   read(name: string, rows?: Rows): Float32Array;
+  /** Throws if a file has been written to since it was opened. */
+  checkUnchanged(): void;
   close(): void;
 }
 
@@ -30,15 +33,15 @@ export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoi
   const architecture = readConfig(folder);
   const shards = names.includes(singleFile) ? [singleFile] : readJson(indexSchema, join(folder, indexFile));
   checkShards(shards, names, folder);
-  const files: TensorFile[] = [];
+  const files: StoredFile[] = [];
   const close = () => files.splice(0).forEach((file) => file.close());
   try {
-    for (const shard of shards) files.push(new TensorFile(join(folder, shard)));
+    for (const shard of shards) files.push(openSafetensors(join(folder, shard)));
     const tensors = neededTensors(new Map(files.flatMap((file) => [...file.tensors])), architecture, folder);
     if (adapterFolder) {
       checkAdapterFiles(readdirSync(adapterFolder), adapterFolder);
       const adapterConfig = readAdapterConfig(adapterFolder);
-      const adapter = new TensorFile(join(adapterFolder, adapterWeightsFile));
+      const adapter = openSafetensors(join(adapterFolder, adapterWeightsFile));
       files.push(adapter);
       mergeAdapter(tensors, adapter.tensors, adapterConfig, adapterFolder);
     }
@@ -47,12 +50,14 @@ export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoi
       if (!tensor) throw new Error(`${folder} has no tensor ${name}`);
       return tensor;
     };
+    const checkUnchanged = () => files.forEach((file) => file.checkUnchanged());
     const has = (name: string) => tensors.has(name);
     return {
       ...architecture,
       has,
       shape: (name) => get(name).shape,
       read: (name, rows) => get(name).read(rows),
+      checkUnchanged,
       close,
     };
   } catch (error) {

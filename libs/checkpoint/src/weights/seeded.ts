@@ -21,6 +21,7 @@ export function seededCheckpoint(architecture: Architecture, seed: string): Chec
       const width = shape(name)[1] ?? 1;
       return values.subarray(from * width, to * width);
     },
+    checkUnchanged() {},
     close() {},
   };
 }

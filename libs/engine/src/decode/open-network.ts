@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readChecked, writeChecked } from '#checkpoint';
 import type { ConvertedModel } from '#network';
 import { banTokens, Prefix, randomFor, type TokenQuery } from '#search';
-import { writeWhole } from '#store';
 import { tensor } from '#onnx';
 import type { KvCache } from './cache.js';
 import { answerQueries } from './choose.js';
@@ -25,18 +24,20 @@ export async function openNetwork(model: ConvertedModel, device: Device, threads
  */
 async function cacheScales(model: ConvertedModel, device: Device, threads: number): Promise<Scales> {
   const path = `${model.weights}.cache-scales`;
-  if (!existsSync(path)) {
+  let bytes: Uint8Array | undefined = await readChecked(path);
+  if (!bytes) {
     const network = await Network.open(model, device, threads);
     const decoder = new Decoder(network);
     try {
       await sampleWidely(network, decoder);
-      await writeWhole(path, new Uint8Array(scalesOf(decoder.past).buffer));
+      bytes = new Uint8Array(scalesOf(decoder.past).buffer);
+      await writeChecked(path, bytes);
     } finally {
       decoder.free();
       await network.close();
     }
   }
-  const scales = new Float32Array(new Uint8Array(readFileSync(path)).buffer);
+  const scales = new Float32Array(new Uint8Array(bytes).buffer);
   const width = model.spec.heads * model.spec.dKv;
   const parts = Array.from({ length: scales.length / width }, (_, i) => scales.slice(i * width, (i + 1) * width));
   return Object.fromEntries(parts.map((part, i) => [`scales.${i}`, tensor(part)]));

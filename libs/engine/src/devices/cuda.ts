@@ -6,6 +6,7 @@ import { memoryInfo, openLibrary, type Pointer, runtimeFolders } from '#onnx';
 import type { Device } from './device.js';
 
 const computeCapabilityMajor = 75;
+const computeCapabilityMinor = 76;
 const outOfMemory = 2;
 
 /** NVIDIA's GPUs. Throws, with what to install, when there is none to use. */
@@ -52,18 +53,29 @@ function openDriver() {
   }
 }
 
+/** The provider is built with CUDA 13, which needs compute capability 7.5. bfloat16 needs 8. */
+export function precisionsOf(name: string, major: number, minor: number): Device['precisions'] {
+  if (major >= 8) return ['bfloat16', 'float16', 'float32'];
+  if (major === 7 && minor >= 5) return ['float16', 'float32'];
+  throw new Error(
+    `${name} has compute capability ${major}.${minor}, and the CUDA provider needs 7.5 (a T4 or later). ` +
+      `Use --device webgpu or cpu, or leave it out of CUDA_VISIBLE_DEVICES.`,
+  );
+}
+
 function cudaDevice({ run, read }: ReturnType<typeof openDriver>, index: number): Device {
-  const name = Buffer.alloc(256);
-  run('cuDeviceGetName(char*, int, int)', name, name.length, index);
-  const major = read('cuDeviceGetAttribute(_Out_ int*, int, int)', computeCapabilityMajor, index);
+  const spelt = Buffer.alloc(256);
+  run('cuDeviceGetName(char*, int, int)', spelt, spelt.length, index);
+  const name = spelt.toString('utf8', 0, spelt.indexOf(0));
+  const attribute = (key: number) => read('cuDeviceGetAttribute(_Out_ int*, int, int)', key, index);
   let context: Pointer | undefined;
   const enter = () =>
     run('cuCtxSetCurrent(void*)', (context ??= read<Pointer>('cuDevicePrimaryCtxRetain(_Out_ void**, int)', index)));
   return {
     kind: 'cuda',
-    name: name.toString('utf8', 0, name.indexOf(0)),
+    name,
     attention: 'standard',
-    precisions: major >= 8 ? ['bfloat16', 'float16', 'float32'] : ['float16', 'float32'],
+    precisions: precisionsOf(name, attribute(computeCapabilityMajor), attribute(computeCapabilityMinor)),
     memoryBytes() {
       enter();
       return Number(read('cuMemGetInfo_v2(_Out_ size_t*, _Out_ size_t*)', [0]));

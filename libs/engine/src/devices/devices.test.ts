@@ -12,6 +12,7 @@ import { Network } from '../decode/network.js';
 import { Block, host, Session } from '#onnx';
 import { findDevices, resolveDevice } from './choose.js';
 import { cpu, cpuLimit } from './cpu.js';
+import { precisionsOf } from './cuda.js';
 import { selfTest } from './self-test.js';
 import * as webGpu from './webgpu.js';
 
@@ -112,6 +113,12 @@ test('a device that was asked for and is missing is an error, not a run on the C
   });
   await expect(resolveDevice('cuda')).rejects.toThrow('Cannot use cuda: Install it.');
   await expect(resolveDevice('cpu', 'bfloat16')).rejects.toThrow('It runs int8 or float32, not bfloat16');
+});
+
+test('a GPU too old for the CUDA provider is told so', () => {
+  expect(() => precisionsOf('Tesla V100', 7, 0)).toThrow(/V100 has compute capability 7.0.*needs 7.5/);
+  expect(() => precisionsOf('Tesla P100', 6, 0)).toThrow(/needs 7.5/);
+  expect([precisionsOf('T4', 7, 5)[0], precisionsOf('A100', 8, 0)[0]]).toEqual(['float16', 'bfloat16']);
 });
 
 test('the self-test passes a sound device and fails one that computes wrongly', async () => {

@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
@@ -9,6 +9,7 @@ import { convertModel } from './convert.js';
 import { rotate } from './hadamard.js';
 import { narrow } from './narrow.js';
 import { quantise } from './quantise.js';
+import { WeightFile } from './weight-file.js';
 
 const vectors = fc.float32Array({ min: -100, max: 100, noNaN: true, minLength: 64, maxLength: 64 });
 
@@ -66,4 +67,18 @@ test.each([
 ])("the %s's wide buckets start where T5's do", (stack, exact, starts) => {
   const bucket = (distance) => bucketOf(-distance, stack, { buckets: 32, maxDistance: 128 });
   expect([...Array(500).keys()].filter((d) => d >= exact && bucket(d) !== bucket(d - 1))).toEqual(starts);
+});
+
+test.each([
+  ['overwritten', (path, original) => writeFileSync(path, Buffer.from(original).fill(0, original.length - 64))],
+  ['overwritten and put back', (path, original) => writeFileSync(path, original)],
+])('weights that are %s during conversion give an error, and nothing is cached', async (_, change) => {
+  vi.stubEnv('KARUM_CACHE', scratchFolder());
+  const id = tinyCheckpoint();
+  const path = join(id, 'model.safetensors');
+  const model = await pinModel({ name: 'tiny', id });
+  const close = vi.spyOn(WeightFile.prototype, 'close').mockImplementationOnce(() => change(path, readFileSync(path)));
+  await expect(convertModel(model, 'int8')).rejects.toThrow(/has changed since|was written to/);
+  close.mockRestore();
+  expect(readdirSync(join(process.env.KARUM_CACHE, 'graphs'))).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '#errors';
 import { type Checkpoint, fetchModel, openCheckpoint, type PinnedModel, type Precision } from '#checkpoint';
 import { cacheFolder, makeWhole } from '#store';
-import { type ModelSpec, readConfig } from '#checkpoint';
+import { hashFile, matchesHashes, type ModelSpec, readConfig, readHashes, writeChecked } from '#checkpoint';
 import { buildDecoder } from '../graph/decoder.js';
 import { buildEncoder } from '../graph/encoder.js';
 import { buildOutput, type Tiles, tilesOf } from '../graph/output.js';
@@ -34,7 +34,7 @@ export interface ConvertedModel {
   weights: string;
 }
 
-/** Fetches a model and writes its ONNX graphs into the cache, unless they are there. `folder` has its tokenizer. */
+/** Fetches a model and writes its ONNX graphs into the cache, unless they are there undamaged. `folder` has its tokenizer. */
 export async function convertModel(
   model: PinnedModel,
   precision: Precision,
@@ -42,7 +42,9 @@ export async function convertModel(
   const { folder, adapterFolder } = await fetchModel(model);
   const name = [model, model.adapter].flatMap((part) => part?.digest.slice(0, 32) ?? []).join('-');
   const open = () => openCheckpoint(folder, adapterFolder);
-  return { ...(await convertCheckpoint(name, readConfig(folder).spec, open, precision)), folder };
+  // Fetching again confirms that the files which were converted are the ones that the name stands for.
+  const converted = await convertCheckpoint(name, readConfig(folder).spec, open, precision, () => fetchModel(model));
+  return { ...converted, folder };
 }
 
 /** `name` must change whenever the weights do. Of two processes that convert at once, the first to finish is kept. */
@@ -51,15 +53,22 @@ export async function convertCheckpoint(
   spec: ModelSpec,
   open: () => Checkpoint,
   precision: Precision,
+  confirm?: () => Promise<unknown>,
 ): Promise<ConvertedModel> {
   if (spec.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${spec.dKv}, and Karum needs a multiple of 8.`);
   const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${graphVersion}`);
-  if (!existsSync(target)) {
+  if (!(await isSound(target))) {
     const checkpoint = open();
     try {
-      await makeWhole(target, (draft) => writeGraphs(checkpoint, precision, draft));
+      await makeWhole(target, async (draft) => {
+        await writeGraphs(checkpoint, precision, draft);
+        await confirm?.();
+        checkpoint.checkUnchanged();
+        await recordHashes(draft);
+        if (existsSync(target) && !(await isSound(target))) await rm(target, { recursive: true, force: true });
+      });
     } catch (error) {
-      if (!existsSync(target)) throw error;
+      if (!(await isSound(target))) throw error;
     } finally {
       checkpoint.close();
     }
@@ -71,6 +80,14 @@ export async function convertCheckpoint(
     graph: (graph) => join(target, `${graph}.onnx`),
     weights: join(target, weightFileName),
   };
+}
+
+const hashesFile = 'hashes';
+const isSound = async (folder: string) => matchesHashes(folder, await readHashes(join(folder, hashesFile)));
+
+async function recordHashes(folder: string): Promise<void> {
+  const hashes = (await readdir(folder)).map(async (name) => [name, await hashFile(join(folder, name))]);
+  await writeChecked(join(folder, hashesFile), JSON.stringify(Object.fromEntries(await Promise.all(hashes))));
 }
 
 async function writeGraphs(checkpoint: Checkpoint, precision: Precision, folder: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import koffi, { type LibraryHandle } from 'koffi';
+import type { LibraryHandle } from 'koffi';
+import { koffi } from './koffi.js';
 
 // onnxruntime-node's own binding copies every output, blocks the event loop, and cannot keep a tensor on a CUDA
 // device. So the engine calls the C API of the library that the package ships.
@@ -49,14 +50,7 @@ export function runtimeFolders(): { root: string; libraries: string } {
   return { root, libraries: join(root, 'bin', 'napi-v6', process.platform, process.arch) };
 }
 
-let configured = false;
-
-export function openLibrary(path: string): LibraryHandle {
-  // Kernels and drivers run on the stack that koffi gives a call.
-  if (!configured) koffi.config({ ...koffi.config(), sync_stack_size: 8 << 20, async_stack_size: 8 << 20 });
-  configured = true;
-  return koffi.load(path);
-}
+export const openLibrary = (path: string): LibraryHandle => koffi.load(path);
 
 function load() {
   // The library reports usage to its makers unless told not to.

@@ -1,5 +1,5 @@
-import koffi from 'koffi';
 import { call, make, type Pointer } from './c-api.js';
+import { koffi } from './koffi.js';
 
 /** Hands out memory for tensors, on the host or on one GPU. */
 export interface Allocator {
