@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readConfig, seededCheckpoint, type ModelSpec } from '#checkpoint';
+import { outputBias, outputLayer, readConfig, seededValues, seededCheckpoint, type ModelSpec } from '#checkpoint';
 import { type LazyTensor, type StoredType, writeSafetensors } from './safetensors-writer.js';
 
 export interface SeededCheckpoint {
-  /** The keys of config.json that differ from a ByT5's. */
+  /** The keys of config.json that differ from a ByT5's, or all of another family's. */
   config: Record<string, unknown>;
   dtype?: StoredType;
   shards?: number;
@@ -35,14 +35,15 @@ const byt5 = {
 /** Writes a Hugging Face folder with seeded random weights. */
 export function writeSeededCheckpoint(folder: string, options: SeededCheckpoint): void {
   const { dtype, shards = 1, seed = '', adjust } = options;
-  const saved = { ...byt5, ...options.config };
+  const isT5 = ((options.config.model_type as string | undefined) ?? 't5').endsWith('t5');
+  const saved: Record<string, unknown> = { ...(isT5 && byt5), ...options.config };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'config.json'), JSON.stringify(saved));
   writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify({ tokenizer_class: saved.tokenizer_class }));
 
   const checkpoint = seededCheckpoint(readConfig(folder), seed);
   const tensors = checkpoint.names.map((name) => ({
-    name,
+    name: isT5 || name === outputLayer ? name : `model.${name}`,
     shape: checkpoint.shape(name),
     values() {
       const values = checkpoint.read(name);
@@ -50,6 +51,9 @@ export function writeSeededCheckpoint(folder: string, options: SeededCheckpoint)
       return values;
     },
   }));
+  const { vocabSize } = checkpoint.spec;
+  if (!isT5 && saved.model_type !== 'm2m_100')
+    tensors.push({ name: outputBias, shape: [1, vocabSize], values: () => seededValues(seed, vocabSize, 0.5) });
   if (shards === 1) writeSafetensors(join(folder, 'model.safetensors'), tensors, dtype);
   else writeShards(folder, tensors, shards, dtype);
 }

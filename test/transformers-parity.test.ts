@@ -1,14 +1,21 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openGenerator } from '#engine';
-import { pinModel } from '#checkpoint';
+import { fetchTokenizer, pinModel } from '#checkpoint';
 import { recipeSchema } from '#schemas';
 import { tinyAdapter, tinyAdapterNames } from './support/adapters.js';
 import { tinyCheckpoint, tinyNames } from './support/checkpoints.js';
+import { familyCases } from './support/families.js';
 import { alongTargets, expectRecordedLogProbs } from './support/parity.js';
 import { publishedModels, recordedModel } from './support/recorded-models.js';
 
-describe.each([...tinyNames, ...Object.keys(publishedModels)])('%s', (name) => {
+// bart-large-cnn is a download of 1.6 GB.
+const published = Object.keys(publishedModels).filter(
+  (name) => name !== 'bart-large-cnn' || process.env.KARUM_TEST_LARGE,
+);
+
+describe.each([...tinyNames, ...published])('%s', (name) => {
   const { forced, searches } = recordedModel(name);
+  const pair = familyCases[name]?.pair;
   let model, generator;
   beforeAll(async () => {
     model = await pinModel({ name, id: publishedModels[name] ?? tinyCheckpoint(name) });
@@ -16,10 +23,18 @@ describe.each([...tinyNames, ...Object.keys(publishedModels)])('%s', (name) => {
   });
   afterAll(() => generator.close());
 
+  test('cuts text into the tokens that Transformers does', async () => {
+    const tokenizer = await fetchTokenizer(model);
+    for (const { source, sourceTokens, target, tokens } of forced) {
+      expect(tokenizer.encode(source, pair)).toEqual(sourceTokens);
+      expect(target === undefined ? tokens : tokenizer.encodeTarget(target, pair)).toEqual(tokens);
+    }
+  });
+
   test('gives the log-probabilities that Transformers gives', () => expectRecordedLogProbs(model, forced));
 
   test.each(searches)('finds what Transformers finds: $name', async ({ source, recipe, results }) => {
-    const request = { prefix: '', sources: [source], recipe: recipeSchema.parse(recipe), seed: 0 };
+    const request = { prefix: '', sources: [source], recipe: recipeSchema.parse(recipe), seed: 0, ...pair };
     const [{ draws }] = await generator.generate(request);
     expect(draws).toMatchObject(results.map(({ text, logProb }) => ({ text, logProb: expect.closeTo(logProb, 2) })));
   });

@@ -15,6 +15,12 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 PUBLISHED = {"t5-small": "google-t5/t5-small", "flan-t5-small": "google/flan-t5-small"}
 
+# Recorded only when named.
+LARGE = {"bart-large-cnn": "facebook/bart-large-cnn"}
+LANGUAGES = {"marian": (None, "deu"), "mbart": ("en_XX", "de_DE"), "m2m100": ("en", "de"), "nllb": ("eng_Latn", "deu_Latn")}
+# Settings of a checkpoint that a recipe replaces.
+NEUTRAL = {"forced_eos_token_id": None, "min_length": 0, "no_repeat_ngram_size": 0, "num_beams": 1, "max_length": None}
+
 SHORT = [
     ("The wall fell.", "Die Mauer fiel."),
     ("Send me 3 minas of silver, please.", "Schick mir 3 Minen Silber."),
@@ -60,12 +66,13 @@ RECIPES = {
 }
 
 
-def generate_arguments(recipe):
+def generate_arguments(recipe, forced):
+    """Transformers counts forced tokens in its limits, and a recipe does not."""
     [search] = recipe["searches"]
     arguments = {
         "do_sample": False,
-        "max_new_tokens": recipe["maxNewTokens"],
-        "min_new_tokens": recipe.get("minNewTokens"),
+        "max_new_tokens": recipe["maxNewTokens"] + forced,
+        "min_new_tokens": recipe["minNewTokens"] + forced if "minNewTokens" in recipe else None,
         "repetition_penalty": recipe.get("repetitionPenalty", 1.0),
     }
     if search["type"] == "greedy":
@@ -80,29 +87,37 @@ def generate_arguments(recipe):
     }
 
 
-def load(place):
+def load(name, place):
     config = AutoConfig.from_pretrained(place)
     # Transformers 4 scales the output exactly when the embedding is tied, and does not know this key of version 5.
     config.tie_word_embeddings = getattr(config, "scale_decoder_outputs", config.tie_word_embeddings)
     model, report = AutoModelForSeq2SeqLM.from_pretrained(
         place, config=config, dtype=torch.float32, output_loading_info=True
     )
-    assert not any(report.values()), report
-    return model.eval(), AutoTokenizer.from_pretrained(place)
+    assert not any(report.values()) or name in LARGE, report
+    model.generation_config.update(**NEUTRAL, _from_model_config=False)
+    source, target = LANGUAGES.get(name.removeprefix("lora-"), (None, None))
+    tokenizer = AutoTokenizer.from_pretrained(place, **({"src_lang": source, "tgt_lang": target} if source else {}))
+    tokenizer.code = f">>{target}<< " if target and not source else ""
+    if source:
+        model.generation_config.forced_bos_token_id = tokenizer(text_target="").input_ids[0]
+    return model.eval(), tokenizer
 
 
 def log_probs(model, source_tokens, tokens):
-    logits = model(input_ids=torch.tensor([source_tokens]), labels=torch.tensor([tokens])).logits[0]
+    inputs = [model.generation_config.decoder_start_token_id, *tokens[:-1]]
+    logits = model(input_ids=torch.tensor([source_tokens]), decoder_input_ids=torch.tensor([inputs])).logits[0]
     table = logits.log_softmax(-1)
     return table, table[range(len(tokens)), tokens].tolist()
 
 
 def record_forced(model, tokenizer, source, target):
-    source_tokens, tokens = tokenizer.encode(source), tokenizer.encode(target)
+    source_tokens, tokens = tokenizer.encode(tokenizer.code + source), tokenizer(text_target=target).input_ids
     table, forced = log_probs(model, source_tokens, tokens)
     values, indices = table.topk(3)
     return {
         "source": source,
+        "target": target,
         "sourceTokens": source_tokens,
         "tokens": tokens,
         "logProbs": [round(value, 5) for value in forced],
@@ -111,29 +126,40 @@ def record_forced(model, tokenizer, source, target):
 
 
 def record_search(model, tokenizer, source, name):
-    source_tokens = tokenizer.encode(source)
+    source_tokens = tokenizer.encode(tokenizer.code + source)
+    forced = int(model.generation_config.forced_bos_token_id is not None)
+    end = tokenizer.eos_token_id
     results = []
-    for row in model.generate(torch.tensor([source_tokens]), **generate_arguments(RECIPES[name])).tolist():
-        tokens = row[1 : row.index(1) + 1] if 1 in row else row[1:]
-        text = tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-        log_prob = sum(log_probs(model, source_tokens, tokens)[1])
+    for row in model.generate(torch.tensor([source_tokens]), **generate_arguments(RECIPES[name], forced)).tolist():
+        tokens = row[1 : row.index(end, 1) + 1] if end in row[1:] else row[1:]
+        # Karum drops a language's token, and an id past the vocabulary, as it does any control token.
+        pieces = tokenizer.convert_ids_to_tokens(tokens) if tokenizer.code or hasattr(tokenizer, "src_lang") else ["x"] * len(tokens)
+        written = [token for token, piece in zip(tokens, pieces) if piece and not piece.startswith((">>", "__"))]
+        text = tokenizer.decode(written, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+        log_prob = sum(log_probs(model, source_tokens, tokens)[1][forced:])
         results.append({"tokens": tokens, "text": text.strip(), "logProb": round(log_prob, 5)})
     return {"name": name, "source": source, "recipe": RECIPES[name], "results": results}
 
 
 def record(name, place):
     adapter = Path(place) / "adapter"
-    model, tokenizer = load(Path(place) / "model" if adapter.exists() else place)
+    model, tokenizer = load(name, Path(place) / "model" if adapter.exists() else place)
     if adapter.exists():
         model = PeftModel.from_pretrained(model, adapter).merge_and_unload().eval()
         return {"forced": [record_forced(model, tokenizer, *pair) for pair in SHORT], "searches": []}
+
+    if name in LARGE:
+        source = " ".join(source for source, _ in LONG)
+        searches = [record_search(model, tokenizer, source, name) for name in SEARCHES if name != "beam 8, keep 4"]
+        return {"forced": [record_forced(model, tokenizer, source, LONG[0][0])], "searches": searches}
 
     # The long pair reaches the widest relative buckets. Subwords need more text for that than bytes do.
     parts = LONG if name in PUBLISHED or name == "mt5" else LONG[:1]
     pairs = [*SHORT, [" ".join(side) for side in zip(*parts)]]
     prefix = "translate English to German: " if name in PUBLISHED else ""
     forced = [record_forced(model, tokenizer, prefix + source, target) for source, target in pairs]
-    assert len(forced[-1]["sourceTokens"]) > 140 and len(forced[-1]["tokens"]) > 130
+    if "t5" in model.config.model_type:
+        assert len(forced[-1]["sourceTokens"]) > 140 and len(forced[-1]["tokens"]) > 130
     runs = [(short["source"], search) for search in RECIPES for short in forced[:-1]]
     runs += [(forced[-1]["source"], search) for search in ["greedy", "beam 4"]]
     return {"forced": forced, "searches": [record_search(model, tokenizer, *run) for run in runs]}
@@ -147,7 +173,7 @@ with tempfile.TemporaryDirectory() as tiny, torch.no_grad():
     subprocess.run(["node", "test/record/write-tiny-models.js", tiny], check=True)
     places = {folder.name: folder for folder in sorted(Path(tiny).iterdir())} | PUBLISHED
     for name in sys.argv[1:] or places:
-        recording = record(name, places[name])
+        recording = record(name, (places | LARGE)[name])
         Path(f"test/fixtures/models/{name}.json").write_text(
             f'{{"forced":[\n{lines(recording["forced"])}\n],"searches":[\n{lines(recording["searches"])}\n]}}\n',
             encoding="utf-8",

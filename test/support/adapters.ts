@@ -33,6 +33,7 @@ const cases = {
   },
   'lora-tied-embedding': { base: 't5', config: { r: 2, lora_alpha: 8, target_modules: ['shared', 'lm_head'] } },
   'lora-untied-embedding': { base: 'flan', config: { r: 2, lora_alpha: 8, target_modules: ['shared', 'lm_head'] } },
+  'lora-marian': { base: 'marian', config: { r: 4, lora_alpha: 8, target_modules: ['q_proj', 'out_proj', 'fc1'] } },
 } satisfies Record<string, Case>;
 
 export type TinyAdapterName = keyof typeof cases;
@@ -47,10 +48,15 @@ export function tinyAdapter(name: TinyAdapterName = 'lora', parent = scratchFold
   const shapes = tensorShapes(checkpoint).set('lm_head.weight', checkpoint.shape('shared.weight'));
   const tensors: LazyTensor[] = [];
   for (const [weight, shape] of shapes) {
+    if (!weight.endsWith('.weight')) continue;
     const module = weight.replace(/\.weight$/, '');
     const last = module.split('.').at(-1)!;
     const add = (suffix: string, size: number[], values = seededValues(module + suffix, elementsOf(size), 0.04)) =>
-      tensors.push({ name: `base_model.model.${module}.${suffix}`, shape: size, values: () => values });
+      tensors.push({
+        name: `base_model.model.${checkpoint.needsPrompt ? '' : 'model.'}${module}.${suffix}`,
+        shape: size,
+        values: () => values,
+      });
     if (config.modules_to_save?.includes(last)) {
       const noise = seededValues(module, elementsOf(shape), 0.2);
       const original = checkpoint.read(checkpoint.has(weight) ? weight : 'shared.weight');

@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import protobuf from 'protobufjs/minimal.js';
 import { afterAll } from 'vitest';
 import { type SeededCheckpoint, writeSeededCheckpoint } from '../../bench/seeded-checkpoint.js';
+import { sentencePieceModel } from '../../bench/sentencepiece-writer.js';
+import { characters, familyCases, type FamilyName, pairs, writeFamily } from './families.js';
 import { makeTalkative } from './talkative-weights.js';
 
 const tiny = { d_model: 32, d_kv: 8, d_ff: 64, num_heads: 4, num_layers: 2, num_decoder_layers: 2 };
@@ -26,8 +27,8 @@ const cases = {
   'odd-sizes': { config: { d_model: 20, d_ff: 37, num_heads: 3, num_layers: 3, num_decoder_layers: 1 } },
 } satisfies Record<string, SeededCheckpoint>;
 
-export type TinyName = keyof typeof cases;
-export const tinyNames = Object.keys(cases) as TinyName[];
+export type TinyName = keyof typeof cases | FamilyName;
+export const tinyNames = Object.keys({ ...cases, ...familyCases }) as TinyName[];
 
 const scratch: string[] = [];
 // The recording scripts load this file outside any test.
@@ -40,33 +41,19 @@ export function scratchFolder(): string {
 }
 
 /**
- * Writes a tiny seeded model into a new folder, which the caller may change. All use the byte tokenizer except
+ * Writes a tiny seeded model into a new folder, which the caller may change. The T5s use the byte tokenizer except
  * `mt5`, which has only a spiece.model. Their outputs are printable ASCII and end after some 10 to 30 tokens.
  */
 export function tinyCheckpoint(name: TinyName = 'byt5', folder = scratchFolder()): string {
-  const options = cases[name];
+  if (name in familyCases) {
+    writeFamily(name as FamilyName, folder);
+    return folder;
+  }
+  const options = cases[name as keyof typeof cases];
   const config = { ...tiny, ...options.config };
   writeSeededCheckpoint(folder, { ...options, config, seed: name, adjust: makeTalkative });
-  if (name === 'mt5') writeFileSync(join(folder, 'spiece.model'), sentencePieceModel());
-  return folder;
-}
-
-/** Printable characters have the ids that they have in ByT5; the other ids are pairs of letters. */
-function sentencePieceModel(): Uint8Array {
-  const letters = '▁etaoinshrdlucm';
-  const pairs = Array.from(letters).flatMap((first) => Array.from(letters.slice(1), (second) => first + second));
-  const characters = Array.from({ length: 95 }, (_, i) => (i === 0 ? '▁' : String.fromCharCode(32 + i)));
+  // Printable characters have the ids that they have in ByT5; the other ids are pairs of letters.
   const pieces = ['<pad>', '</s>', '<unk>', ...pairs.slice(0, 32), ...characters, ...pairs.slice(32, 186)];
-  const [normal, unknown, control] = [1, 2, 3];
-  const writer = protobuf.Writer.create();
-  for (const [id, piece] of pieces.entries()) {
-    const type = [control, control, unknown][id] ?? normal;
-    writer.uint32(0x0a).fork().uint32(0x0a).string(piece);
-    writer.uint32(0x15).float(type === normal ? -3 - Math.sqrt(id) / 8 : 0);
-    writer.uint32(0x18).int32(type).ldelim();
-  }
-  // trainer_spec.unk_id
-  writer.uint32(0x12).fork();
-  writer.uint32(40 << 3).int32(2);
-  return writer.ldelim().finish();
+  if (name === 'mt5') writeFileSync(join(folder, 'spiece.model'), sentencePieceModel(pieces));
+  return folder;
 }

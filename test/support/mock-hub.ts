@@ -18,7 +18,7 @@ export async function startHub() {
     /** What a download of the weights delivers in place of them. */
     tamper: (bytes: Buffer) => bytes,
     /** May answer a request in the hub's place, or leave it hanging, and then returns true. */
-    intercept: (_: ServerResponse): boolean => false,
+    intercept: (_response: ServerResponse): boolean => false,
     /** Makes a folder's files the main branch of a repository, and returns the commit. */
     publish(id: string, folder: string): string {
       const files = new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));

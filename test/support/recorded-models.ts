@@ -4,11 +4,16 @@ import type { TinyAdapterName } from './adapters.js';
 import type { TinyName } from './checkpoints.js';
 
 /** Published models with a recording, by the recording's name. */
-export const publishedModels = { 't5-small': 'google-t5/t5-small', 'flan-t5-small': 'google/flan-t5-small' };
+export const publishedModels = {
+  't5-small': 'google-t5/t5-small',
+  'flan-t5-small': 'google/flan-t5-small',
+  'bart-large-cnn': 'facebook/bart-large-cnn',
+};
 
 export interface RecordedTarget {
   /** With its prompt, if the model has one. */
   source: string;
+  target?: string;
   sourceTokens: number[];
   /** The forced target: with the end token, without the start token. */
   tokens: number[];

@@ -1,10 +1,11 @@
 export * from './catalog/manifests.js';
 export * from './catalog/pin.js';
 export * from './catalog/schemas.js';
-export * from './families/config.js';
+export { architectureOf, readConfig } from './families/config.js';
 export type * from './families/spec.js';
 export * from './integrity/checked-file.js';
 export { hashFile, matchesHashes, readHashes } from './integrity/file-hash.js';
+export { type LanguagePair, languageTag, resolvePair } from './tokenizer/languages.js';
 export { loadTokenizer } from './tokenizer/load.js';
 export type { Tokenizer } from './tokenizer/tokenizer.js';
 export * from './weights/checkpoint.js';

@@ -4,7 +4,10 @@ import { InputError, messageOf, parseInput } from '#errors';
 
 export function readJson<T>(schema: ZodType<T>, path: string): T {
   if (!existsSync(path)) throw new InputError(`${path} is missing. Copy the model's whole folder.`);
-  const bytes = readFileSync(path);
+  return parseJson(schema, readFileSync(path), path);
+}
+
+export function parseJson<T>(schema: ZodType<T>, bytes: Buffer, path: string): T {
   refuseLfsPointer(bytes, path);
   let value: unknown;
   try {

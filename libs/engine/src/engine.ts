@@ -1,23 +1,25 @@
 import type { GenerateRequest, Generator, Outcome } from '#schemas';
-import { maxSourceTokens, type ModelSpec, type Tokenizer } from '#checkpoint';
-import { newTokenLimit } from '#search';
+import type { ModelSpec, Tokenizer } from '#checkpoint';
 import type { Queue } from './run/batch.js';
 import type { Lanes } from './run/lanes.js';
 import { runRounds } from './run/rounds.js';
 import { groupByLength, planBatch } from './schedule/plan.js';
 import type { SearchTask, Source } from './schedule/task.js';
+import { SourceReader } from './sources.js';
 
 /** A loaded model that turns sources into draws. */
 export class Engine implements Generator {
   private readonly stops = new Set<AbortController>();
   private closing?: Promise<void>;
-  private dropped?: Set<number>;
+  private readonly reader: SourceReader;
 
   constructor(
     private readonly spec: ModelSpec,
     private readonly tokenizer: Tokenizer,
     private readonly lanes: Lanes,
-  ) {}
+  ) {
+    this.reader = new SourceReader(spec, tokenizer);
+  }
 
   async generate(request: GenerateRequest): Promise<Outcome[]> {
     const { signal } = request;
@@ -49,28 +51,14 @@ export class Engine implements Generator {
     await (this.closing ??= this.lanes.close());
   }
 
-  private sourcesOf({ sources, prefix, recipe, banUnknown }: GenerateRequest): Source[] {
-    const { spec, tokenizer } = this;
-    this.dropped ??= new Set(
-      [...Array(spec.vocabSize).keys()].filter((id) => id !== spec.endToken && tokenizer.drops(id)),
-    );
-    const banned = banUnknown ? this.dropped : new Set<number>();
-    const promptTokens = tokenizer.encode(prefix).length;
-    return sources.map((text) => {
-      const tokens = tokenizer.encode(prefix + text);
-      const own = Math.max(0, tokens.length - promptTokens);
-      return { text, tokens, forced: [], banned, newTokens: newTokenLimit(recipe, own), steps: own + 1 };
-    });
-  }
-
   private run(request: GenerateRequest, stop: AbortController): Promise<Outcome[]> {
     const { lanes } = this;
     const { recipe, seed } = request;
-    const sources = this.sourcesOf(request);
+    const sources = this.reader.sourcesOf(request);
     const outcomes = new Map<Source, Promise<Outcome>>();
     const resolvers = new Map<SearchTask, (outcome: Outcome) => void>();
     const finish: Queue['finish'] = (task, outcome) => resolvers.get(task)!(outcome);
-    const queues = groupByLength(sources.filter(({ tokens }) => tokens.length <= maxSourceTokens)).map((group) => {
+    const queues = groupByLength(sources.filter((source) => !this.reader.faultOf(source))).map((group) => {
       const plan = planBatch(group, recipe, this.spec, lanes.budget);
       const queue: Queue = { waiting: [], plan, settings: { recipe, seed }, stop, finish };
       const enqueue = (task: SearchTask, isLater: boolean) =>
@@ -86,8 +74,7 @@ export class Engine implements Generator {
     lanes.add(queues);
     return Promise.all(
       sources.map(async (source, index) => {
-        const error = `the source has ${source.tokens.length} tokens, and a model takes at most ${maxSourceTokens}`;
-        const outcome = (await outcomes.get(source)) ?? { error };
+        const outcome = (await outcomes.get(source)) ?? { error: this.reader.faultOf(source)! };
         request.onSource?.(index);
         return outcome;
       }),

@@ -31,6 +31,9 @@ export type Outcome =
 export interface GenerateRequest {
   /** The prompt that goes before every source. */
   prefix: string;
+  /** Language codes, the model's own or ordinary ones. A multilingual model refuses a request without them. */
+  from?: string;
+  to?: string;
   /** Normalised segments. */
   sources: string[];
   recipe: Recipe;

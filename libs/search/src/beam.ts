@@ -60,7 +60,7 @@ export class BeamSearch implements Search {
       const own = answers.slice(next, (next += group.beams.length));
       if (own.length > 0) this.advanceGroup(group, own, taken);
       // Transformers pads a group that is done, and later groups are penalised for the padding token.
-      else for (let i = 0; i < this.size; i++) taken.push(this.rules.start.root.token);
+      else for (let i = 0; i < this.size; i++) taken.push(this.rules.padToken);
     }
   }
 

@@ -26,6 +26,16 @@ export const banTokens =
     if (prefix.length < length) for (const token of tokens) edits.ban(token);
   };
 
+/** Bans the last token of each sequence after its others. */
+export const banSequences =
+  (sequences: number[][]): LogitsProcessor =>
+  ({ history, length }, edits) => {
+    for (const tokens of sequences) {
+      const last = tokens.length - 1;
+      if (tokens.every((token, i) => i === last || token === history[length - last + i])) edits.ban(tokens[last]);
+    }
+  };
+
 export const meetsBan = (query: TokenQuery, answer: ScoredToken[]): boolean =>
   query.rules.banned.size > 0 &&
   answer.some(({ token }, rank) => rank < (query.type === 'best' ? query.k : 1) && query.rules.banned.has(token));

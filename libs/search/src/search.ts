@@ -37,6 +37,7 @@ export interface Rules {
   /** The start token and any forced tokens. Lengths count the forced ones. */
   start: Prefix;
   endToken: number;
+  padToken: number;
   maxLength: number;
   repetitionPenalty: number;
   processors: LogitsProcessor[];

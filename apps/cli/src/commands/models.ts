@@ -27,6 +27,8 @@ export function addModelsCommand(program: Command): void {
     .argument('<model>', 'a Hugging Face id, a folder or an s3:// prefix')
     .option('--prefix <text>', 'the prompt before every source (may be empty)')
     .option('--preset <name>', 'the notation and prompt that the model was trained with')
+    .option('--from <code>', 'the language of the sources')
+    .option('--to <code>', 'the language to write')
     .option('--revision <name>', 'a branch, tag or commit of a Hugging Face id')
     .option('--adapter <folder>', 'a LoRA adapter to merge')
     .option('--segment-bytes <n>', 'split rows longer than this', wholeNumber)
@@ -37,8 +39,14 @@ async function list({ json }: { json?: boolean }): Promise<void> {
   const manifests = (await import('#checkpoint')).listManifests();
   if (json) return console.log(JSON.stringify(manifests, null, 2));
   const rows = [
-    ['NAME', 'ID', 'PRESET', 'PREFIX'],
-    ...manifests.map(({ name, id, preset, prefix }) => [name, id, preset ?? '', JSON.stringify(prefix) ?? '']),
+    ['NAME', 'ID', 'PRESET', 'LICENCE', 'PREFIX'],
+    ...manifests.map(({ name, id, preset, licence, prefix }) => [
+      name,
+      id,
+      preset ?? '',
+      licence ?? '',
+      JSON.stringify(prefix) ?? '',
+    ]),
   ];
   console.log(table(rows, 'left'));
 }

@@ -6,8 +6,9 @@ import type { Rows, StoredTensor } from '../weights/stored-file.js';
 
 type Tensors = Map<string, StoredTensor>;
 
-const wholeKey = /^base_model\.model\.(.+?)(?:\.base_layer)?\.weight$/;
-const lowRankKey = /^base_model\.model\.(.+)\.lora_(?:(embedding)_A|A\.weight)$/;
+const wholeKey = /^base_model\.model\.(?:model\.)?(.+?)(?:\.base_layer)?\.weight$/;
+const biasKey = /^base_model\.model\.(?:model\.)?(.+?)(?:\.base_layer)?\.bias$/;
+const lowRankKey = /^base_model\.model\.(?:model\.)?(.+)\.lora_(?:(embedding)_A|A\.weight)$/;
 
 /**
  * Changes a model's tensors to read as they would after PEFT's `merge_and_unload` (LoRA: Hu et al., 2021). As there,
@@ -41,9 +42,13 @@ export function mergeAdapter(model: Tensors, adapter: Tensors, config: AdapterCo
     if (storedName(module) === embedding) embeddings.push(tensor);
     model.set(storedName(module), tensor);
   }
+  for (const key of adapter.keys()) {
+    const name = `${biasKey.exec(key)?.[1]}.bias`;
+    if (model.has(name)) model.set(name, take(key, model.get(name)!.shape));
+  }
   if (!areEqual(embeddings)) {
     throw new InputError(
-      `${folder} trained separate embeddings for the encoder and the decoder, which T5 shares. ` +
+      `${folder} trained separate embeddings for the encoder and the decoder, which the model shares. ` +
         `Train it with one embedding.`,
     );
   }
@@ -53,13 +58,15 @@ export function mergeAdapter(model: Tensors, adapter: Tensors, config: AdapterCo
     const base = module && model.get(storedName(module));
     if (!base) continue;
     const [rows, columns] = base.shape;
-    const rank = config.rankOf(module);
+    // PEFT's patterns see a module's whole name.
+    const path = key.slice('base_model.model.'.length, key.lastIndexOf('.lora_'));
+    const rank = config.rankOf(path);
     const other = key.replace(/A(\.weight)?$/, 'B$1');
     // An embedding's factors are stored for its transpose.
     const [left, right] = isEmbedding
       ? [transposed(take(key, [rank, rows])), transposed(take(other, [columns, rank]))]
       : [take(other, [rows, rank]), take(key, [rank, columns])];
-    model.set(storedName(module), withProduct(base, left, right, config.scaleOf(module)));
+    model.set(storedName(module), withProduct(base, left, right, config.scaleOf(path)));
   }
 
   const [left] = unused.keys();

@@ -1,14 +1,15 @@
-import { join } from 'node:path';
+import { z } from 'zod';
 import { InputError } from '#errors';
 import * as files from '../weights/files.js';
-import { readJson } from '../json-file.js';
-import { hasTokenizer, tokenizerFiles } from '../tokenizer/load.js';
+import { familyOf } from '../families/config.js';
+import { parseJson } from '../json-file.js';
+import { hasTokenizer, settingsFiles } from '../tokenizer/load.js';
 
 /** Which files of a folder make a model, or an adapter. Logs, optimiser states and other formats are not among them. */
 export interface Contents {
   kind: string;
   /** Picks them from a listing, or refuses it. Weights come last, so that a copy with its weights has the rest too. */
-  pick(names: string[], place: string): string[];
+  pick(names: string[], place: string, read: (name: string) => Promise<Buffer>): Promise<string[]>;
   /** Whether a local copy, which Python may have begun, can be used as it is. */
   isComplete(names: string[], folder: string): boolean;
 }
@@ -23,16 +24,18 @@ export interface Origin {
 
 export const modelContents: Contents = {
   kind: 'model',
-  pick(names, place) {
+  async pick(names, place, read) {
     files.checkModelFiles(names, place);
-    const shards = names.filter((name) => name.endsWith('.safetensors') && name !== files.adapterWeightsFile).sort();
-    const weights = names.includes(files.singleFile) ? [files.singleFile] : [files.indexFile, ...shards];
-    return ['config.json', ...tokenizerFiles(names).sort(), ...weights];
+    const path = `${place}/config.json`;
+    const family = familyOf(parseJson(z.looseObject({}), await read('config.json'), path), path);
+    const others = [...settingsFiles, ...family.files].flatMap(
+      (one) => [one].flat().find((name) => names.includes(name)) ?? [],
+    );
+    return ['config.json', ...others.sort(), ...files.weightFiles(names)];
   },
   isComplete(names, folder) {
-    const isSharded = !names.includes(files.singleFile) && names.includes(files.indexFile);
-    const weights = isSharded ? readJson(files.indexSchema, join(folder, files.indexFile)) : [files.singleFile];
-    return ['config.json', ...weights].every((name) => names.includes(name)) && hasTokenizer(folder);
+    if (!names.includes('config.json') || files.weightFiles(names).length === 0) return false;
+    return files.shardsIn(folder, names).every((name) => names.includes(name)) && hasTokenizer(folder);
   },
 };
 
@@ -40,7 +43,7 @@ const adapterFiles = [files.adapterConfigFile, files.adapterWeightsFile];
 
 export const adapterContents: Contents = {
   kind: 'adapter',
-  pick(names, place) {
+  async pick(names, place) {
     files.checkAdapterFiles(names, place);
     return adapterFiles;
   },

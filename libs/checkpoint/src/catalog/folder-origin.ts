@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '#errors';
 import { digestOf, hashFile } from '../integrity/file-hash.js';
@@ -8,7 +8,7 @@ import { changedSincePinned, type Contents, type Origin } from './contents.js';
 export function folderOrigin(folder: string, contents: Contents): Origin {
   async function pin(): Promise<string> {
     if (!existsSync(folder)) throw new InputError(`There is no folder ${folder} on this machine.`);
-    const names = contents.pick(await readdir(folder), folder);
+    const names = await contents.pick(await readdir(folder), folder, (name) => readFile(join(folder, name)));
     return digestOf(await Promise.all(names.map(async (name) => [name, await hashFile(join(folder, name))])));
   }
   return {

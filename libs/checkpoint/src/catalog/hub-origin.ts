@@ -32,7 +32,11 @@ export function hubOrigin(id: string, contents: Contents): Origin {
 
   async function list(commit: string) {
     const files = new Map((await filesAt(id, commit)).map((file) => [file.path, file]));
-    return contents.pick([...files.keys()], id).map((name) => {
+    const read = async (name: string) => {
+      await save(commit, files.get(name)!, join(snapshot(commit), name));
+      return readFile(join(snapshot(commit), name));
+    };
+    return (await contents.pick([...files.keys()], id, read)).map((name) => {
       const file = files.get(name)!;
       return { name, hash: hashOf(file), saveAs: (path: string) => save(commit, file, path) };
     });

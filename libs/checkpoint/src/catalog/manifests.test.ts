@@ -11,11 +11,11 @@ const write = (name, manifest) => writeFileSync(join(own, `${name}.json`), JSON.
 beforeEach(() => void vi.stubEnv('KARUM_MODELS', (own = scratchFolder())));
 afterEach(() => void vi.unstubAllEnvs());
 
-it('bundles manifests that each have a prompt', () => {
+it('bundles manifests that each have a prompt or a licence', () => {
   expect(findManifest('t5-small-en-de').id).toBe('google-t5/t5-small');
-  for (const { preset, prefix } of listManifests()) {
+  for (const { preset, prefix, licence } of listManifests()) {
     expect(presetNames).toContain(preset);
-    expect(prefix ?? presets[preset].prefix).toMatch(/: $/);
+    expect(licence ?? prefix ?? presets[preset].prefix).toMatch(/: $|-\d\.0$/);
   }
 });
 

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { InputError, parseInput } from '#errors';
 import { type Manifest, manifestSchema } from './schemas.js';
 import { writeWhole } from '#store';
 import { presetNames } from '#text';
+import { readConfig } from '../families/config.js';
 import { readJson } from '../json-file.js';
 import { locate, withFullPaths } from './location.js';
 
@@ -74,10 +75,13 @@ export async function addManifest({ name, ...fields }: NamedManifest): Promise<s
   if (existsSync(path)) throw new InputError(`${path} exists already. Edit it, delete it or choose another name.`);
   const manifest = parseInput(manifestSchema, fields, `model ${name}`);
   const preset = parseInput(z.enum(presetNames).optional(), manifest.preset, `model ${name}: preset`);
-  if (manifest.prefix === undefined && !preset) {
-    throw new InputError('A model without its prompt writes nonsense. Give --prefix (it may be empty) or --preset.');
-  }
   const located = { ...manifest, id: locate(manifest.id), adapter: manifest.adapter && locate(manifest.adapter) };
+  const isTold = manifest.prefix !== undefined || preset || manifest.to;
+  if (!isTold && (!isAbsolute(located.id) || readConfig(located.id).needsPrompt)) {
+    throw new InputError(
+      'A model without its prompt writes nonsense. Give --prefix (it may be empty) or --preset, or --to if it takes none.',
+    );
+  }
   await writeWhole(path, `${JSON.stringify(located, null, 2)}\n`);
   return path;
 }

@@ -194,13 +194,13 @@ describe('a Hugging Face id', () => {
     expect(hub.requests).toEqual([]);
   });
 
-  it('says what to do about an unknown id, a pickle and a hub that is down', async () => {
+  it('says what to do about an unknown id, another architecture and a hub that is down', async () => {
     await expect(pin('acme/missing')).rejects.toThrow(/HTTP 404.*karum models list/);
-    const pickled = tinyCheckpoint();
-    rmSync(join(pickled, 'model.safetensors'));
-    writeFileSync(join(pickled, 'pytorch_model.bin'), 'pickle');
-    hub.publish('acme/pickled', pickled);
-    await expect(pin('acme/pickled')).rejects.toThrow(/acme\/pickled has its weights only as a PyTorch pickle/);
+    const other = tinyCheckpoint();
+    writeFileSync(join(other, 'config.json'), '{"model_type": "whisper"}');
+    hub.publish('acme/other', other);
+    await expect(pin('acme/other')).rejects.toThrow(/acme\/other.*model_type is whisper/);
+    expect(downloads()).toEqual(['config.json']);
     hub.close();
     await expect(pin('acme/tiny')).rejects.toThrow(/Could not get acme\/tiny/);
   });

@@ -3,7 +3,9 @@ import { InputError } from '#errors';
 import type { PinnedModel } from './schemas.js';
 import { openCheckpoint } from '../weights/checkpoint.js';
 import { readConfig } from '../families/config.js';
-import { elementsOf, tensorShapes } from '../weights/shapes.js';
+import type { ModelSpec } from '../families/spec.js';
+import { type LanguagePair, languageTag, resolvePair } from '../tokenizer/languages.js';
+import { elementsOf, hasOwnOutputLayer, tensorShapes } from '../weights/shapes.js';
 import { isControl, readSettings } from '../tokenizer/added-tokens.js';
 import { loadTokenizer, tokenizerInputs, usesBytes } from '../tokenizer/load.js';
 import type { Tokenizer } from '../tokenizer/tokenizer.js';
@@ -13,7 +15,8 @@ import type { NamedManifest } from './manifests.js';
 import { isOnHub, originOf } from './origin.js';
 
 /** The most tokens that a model is given at once, with the prompt and the end token. */
-export const maxSourceTokens = 2048;
+export const maxSourceTokens = ({ positions }: ModelSpec): number =>
+  Math.min(2048, positions.type === 'absolute' ? positions.count : Infinity);
 /** About what prose takes in a language that the vocabulary knows. The engine refuses a source that takes less. */
 const bytesPerSubword = 4;
 
@@ -34,10 +37,10 @@ export async function pinModel(manifest: NamedManifest, { refresh = false } = {}
 
   const origin = await originOf(id, modelContents);
   const digest = await origin.pin({ revision, refresh });
-  const folder = await origin.fetch(digest, ['config.json', 'tokenizer_config.json']);
+  const folder = await origin.fetch(digest, ['config.json', 'generation_config.json', 'tokenizer_config.json']);
   const architecture = readConfig(folder);
   const { spec } = architecture;
-  const outputLayer = spec.scaleOutput ? 0 : spec.vocabSize * spec.dModel;
+  const outputLayer = hasOwnOutputLayer(architecture) ? spec.vocabSize * spec.dModel : 0;
   return {
     name,
     id,
@@ -45,7 +48,7 @@ export async function pinModel(manifest: NamedManifest, { refresh = false } = {}
     digest,
     ...(adapterId && { adapter: await pinAdapter(adapterId, refresh) }),
     parameters: [...tensorShapes(architecture).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
-    maxSourceBytes: (maxSourceTokens - 1) * (usesBytes(folder) ? 1 : bytesPerSubword),
+    maxSourceBytes: (maxSourceTokens(spec) - 1) * (usesBytes(folder) ? 1 : bytesPerSubword),
   };
 }
 
@@ -67,6 +70,26 @@ export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string;
 export async function fetchTokenizer({ id, digest }: PinnedModel): Promise<Tokenizer> {
   const origin = await originOf(id, modelContents);
   return loadTokenizer(await origin.fetch(digest, tokenizerInputs));
+}
+
+export interface ResolvedLanguages extends LanguagePair {
+  /** The languages as tags such as `de` or `zh-Hant`, if they were asked for or the model has only one. */
+  sourceTag?: string;
+  targetTag?: string;
+  needsPrompt: boolean;
+}
+
+/** Checks the languages that were asked for, and gives the model's own codes where it takes any. No weights are fetched. */
+export async function resolveLanguages(model: PinnedModel, asked: LanguagePair): Promise<ResolvedLanguages> {
+  const origin = await originOf(model.id, modelContents);
+  const { needsPrompt } = readConfig(await origin.fetch(model.digest, ['config.json']));
+  const languages = needsPrompt ? undefined : (await fetchTokenizer(model)).languages;
+  const own = resolvePair(languages, asked, model.name);
+  const tagOf = (side: 'from' | 'to') => {
+    const code = own[side] ?? asked[side] ?? languages?.only?.[side];
+    return code && languageTag(code);
+  };
+  return { ...own, sourceTag: tagOf('from'), targetTag: tagOf('to'), needsPrompt };
 }
 
 /** The model's tokenizer is the one used, so a token that only the adapter's has would be misread without a sign. */

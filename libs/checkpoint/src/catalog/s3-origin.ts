@@ -11,7 +11,8 @@ export async function s3Origin(place: string, contents: Contents): Promise<Origi
   async function list(): Promise<{ objects: ObjectInfo[]; digest: string }> {
     const found = new Map<string, ObjectInfo>();
     for await (const object of store.list('')) if (!object.key.includes('/')) found.set(object.key, object);
-    const objects = contents.pick([...found.keys()], place).map((key) => found.get(key)!);
+    const read = async (key: string) => (await store.get(key)) ?? Buffer.alloc(0);
+    const objects = (await contents.pick([...found.keys()], place, read)).map((key) => found.get(key)!);
     return { objects, digest: digestOf(objects.map(({ key, size, etag }) => [key, size, etag])) };
   }
 

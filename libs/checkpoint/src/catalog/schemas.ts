@@ -11,6 +11,11 @@ export const manifestSchema = z.strictObject({
   revision: z.string().min(1).optional(),
   prefix: z.string().optional(),
   preset: z.string().min(1).optional(),
+  /** Language codes, the model's own or ordinary ones. */
+  from: z.string().min(1).optional(),
+  to: z.string().min(1).optional(),
+  /** The terms of the weights, as an SPDX identifier. */
+  licence: z.string().min(1).optional(),
   /** A LoRA adapter, named as `id` is. */
   adapter: z.string().min(1).optional(),
   segmentBytes: z.int().min(1).optional(),

@@ -51,10 +51,17 @@ export function describeT5(json: Record<string, unknown>, path: string): Archite
     epsilon: saved.layer_norm_epsilon,
     activation: parseInput(activation, named, path),
     gated: saved.is_gated_act ?? feedForward.startsWith('gated-'),
+    norms: { type: 'rms', before: true, embedding: false, last: true },
+    biases: false,
+    embeddingScale: 1,
+    attentionScale: 1,
     positions: { type: 'relative', buckets, maxDistance, inEveryLayer: type === 'umt5' },
     scaleOutput: saved.scale_decoder_outputs ?? (type === 'mt5' ? isTiedMt5 : !untied),
     startToken: saved.decoder_start_token_id ?? 0,
     endToken: saved.eos_token_id ?? 1,
+    padToken: saved.decoder_start_token_id ?? 0,
+    forcedTokens: [],
+    bannedSequences: [],
   };
   const sublayers = { self: 'SelfAttention', cross: 'EncDecAttention', feedForward: 'DenseReluDense' };
   const dense = { in: spec.gated ? 'wi_0' : 'wi', linear: 'wi_1', out: 'wo' };
@@ -62,6 +69,7 @@ export function describeT5(json: Record<string, unknown>, path: string): Archite
   return {
     spec,
     untied,
+    needsPrompt: true,
     layerModule(stack, layer, sublayer, part) {
       const place = { self: 0, cross: 1, feedForward: stack === 'encoder' ? 1 : 2 }[sublayer];
       const name = part === 'norm' ? 'layer_norm' : `${sublayers[sublayer]}.${parts[part] ?? part}`;

@@ -17,16 +17,18 @@ export function byteTokenizer(allAdded: AddedToken[]): Tokenizer {
       .filter(({ special }) => !special)
       .map(({ id, content, lstrip, rstrip }) => [id, Buffer.from((lstrip ? ' ' : '') + content + (rstrip ? ' ' : ''))]),
   );
+  function encode(text: string): number[] {
+    const tokens: number[] = [];
+    for (const part of split(text)) {
+      if (typeof part === 'number') tokens.push(part);
+      else for (const byte of Buffer.from(part)) tokens.push(byte + firstByte);
+    }
+    tokens.push(endToken);
+    return tokens;
+  }
   return {
-    encode(text) {
-      const tokens: number[] = [];
-      for (const part of split(text)) {
-        if (typeof part === 'number') tokens.push(part);
-        else for (const byte of Buffer.from(part)) tokens.push(byte + firstByte);
-      }
-      tokens.push(endToken);
-      return tokens;
-    },
+    encode,
+    encodeTarget: encode,
     decode(tokens) {
       const bytes: number[] = [];
       for (let i = 0; i < tokens.length; i++) {
@@ -42,8 +44,8 @@ export function byteTokenizer(allAdded: AddedToken[]): Tokenizer {
 }
 
 /** Drops invalid UTF-8, but keeps a U+FFFD that the bytes really spell. */
-function validText(bytes: Buffer): string {
-  const at = bytes.indexOf(replacement);
-  if (at < 0) return bytes.toString().replaceAll('\uFFFD', '');
-  return `${validText(bytes.subarray(0, at))}\uFFFD${validText(bytes.subarray(at + replacement.length))}`;
+export function validText(bytes: Buffer): string {
+  const parts = bytes.includes(replacement) ? bytes.toString('latin1').split(replacement.toString('latin1')) : [bytes];
+  const decoded = parts.map((part) => (typeof part === 'string' ? Buffer.from(part, 'latin1') : part).toString());
+  return decoded.map((part) => part.replaceAll('\uFFFD', '')).join('\uFFFD');
 }

@@ -16,7 +16,7 @@ async function published(model, files, settings = {}) {
   const origin = hubOrigin(model, {
     ...modelContents,
     kind: names.join(),
-    pick: () => names,
+    pick: async () => names,
     isComplete: (has) => names.every((name) => has.includes(name)),
   });
   const snapshot = await origin.fetch(await origin.pin({}));
@@ -116,7 +116,7 @@ describe('subwords', () => {
   });
 
   it('refuses a tokenizer that it would read wrongly', async () => {
-    await expect(withJson({ normalizer: { type: 'Lowercase' } })).rejects.toThrow(/normalizer.*not that of a T5/);
+    await expect(withJson({ normalizer: { type: 'Lowercase' } })).rejects.toThrow(/normalizer.*not of a kind/);
   });
 
   it.each([

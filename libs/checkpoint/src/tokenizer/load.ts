@@ -2,51 +2,47 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '#errors';
+import { familyFiles } from '../families/config.js';
 import { readJson } from '../json-file.js';
 import { readSettings } from './added-tokens.js';
 import { byteTokenizer } from './bytes.js';
-import { subwordTokenizer } from './subwords.js';
-import { readTokenizerJson } from './tokenizer-json.js';
+import { tokenizerClasses } from './classes.js';
+import { Folder } from './folder.js';
 import type { Tokenizer } from './tokenizer.js';
 
-const settingsFiles = ['tokenizer_config.json', 'added_tokens.json'];
-const vocabularyFiles = ['tokenizer.json', 'spiece.model'];
+export const settingsFiles = ['tokenizer_config.json', 'added_tokens.json'];
 
 /** Every file that `loadTokenizer` may read. */
-export const tokenizerInputs = ['config.json', ...settingsFiles, ...vocabularyFiles];
+export const tokenizerInputs = ['config.json', ...settingsFiles, ...familyFiles];
 
-/** The files that `loadTokenizer` reads, of those in a listing. */
-export function tokenizerFiles(names: string[]): string[] {
-  const vocabulary = vocabularyFiles.find((name) => names.includes(name));
-  return names.filter((name) => [...settingsFiles, vocabulary].includes(name));
+/** The class that Transformers takes for a `model_type` when no file names one. */
+const usualClasses = new Map(Object.entries({ bart: 'Bart', mbart: 'MBart', marian: 'Marian', m2m_100: 'M2M100' }));
+const configSchema = z.object({ model_type: z.string().default(''), tokenizer_class: z.string().nullish() });
+
+function classOf(folder: string): string {
+  const config = readJson(configSchema, join(folder, 'config.json'));
+  const named = (readSettings(folder).tokenizer_class ?? config.tokenizer_class)?.replace(/Tokenizer(Fast)?$/, '');
+  const usual = usualClasses.get(config.model_type);
+  const name = named === 'ByT5' ? named : usual ? (named ?? usual) : 'T5';
+  if (name === 'ByT5' || Object.hasOwn(tokenizerClasses, name)) return name;
+  const known = [...Object.keys(tokenizerClasses), 'ByT5'].join(', ');
+  throw new InputError(`The tokenizer of ${folder} is ${name}'s, and Karum reads only those of ${known}.`);
 }
 
-export function usesBytes(folder: string): boolean {
-  const named =
-    readSettings(folder).tokenizer_class ??
-    readJson(z.object({ tokenizer_class: z.string().nullish() }), join(folder, 'config.json')).tokenizer_class;
-  return named === 'ByT5Tokenizer';
-}
+export const usesBytes = (folder: string): boolean => classOf(folder) === 'ByT5';
 
 export function hasTokenizer(folder: string): boolean {
-  return vocabularyFiles.some((name) => existsSync(join(folder, name))) || usesBytes(folder);
+  const isThere = (name: string) => existsSync(join(folder, name));
+  return usesBytes(folder) || tokenizerClasses[classOf(folder)].files.some((names) => names.every(isThere));
 }
 
 export async function loadTokenizer(folder: string): Promise<Tokenizer> {
-  const settings = readSettings(folder);
-  if (usesBytes(folder)) return byteTokenizer(settings.added);
-  const [json, spiece] = vocabularyFiles.map((name) => join(folder, name));
-  if (existsSync(json)) {
-    const spec = readTokenizerJson(json);
-    const known = new Set(spec.added.map(({ id }) => id));
-    return subwordTokenizer({ ...spec, added: [...spec.added, ...settings.added.filter(({ id }) => !known.has(id))] });
-  }
-  if (!existsSync(spiece)) {
-    throw new InputError(
-      `${folder} has no tokenizer. Copy in the base model's tokenizer_config.json, with its tokenizer.json or ` +
-        `spiece.model unless it is a ByT5.`,
-    );
-  }
-  const { readSpieceModel } = await import('./spiece-model.js');
-  return subwordTokenizer(readSpieceModel(spiece, settings));
+  const [name, settings] = [classOf(folder), readSettings(folder)];
+  if (name === 'ByT5') return byteTokenizer(settings.added);
+  const kind = tokenizerClasses[name];
+  if (hasTokenizer(folder)) return kind.load(new Folder(folder, settings, kind.language, name !== 'T5'));
+  const files = kind.files.map((names) => names.join(' and ')).join(', or ');
+  throw new InputError(
+    `${folder} has no tokenizer. Copy in the base model's tokenizer_config.json, with any ${files}.`,
+  );
 }

@@ -1,87 +1,77 @@
-import { type AddedToken, isControl, splitterFor } from './added-tokens.js';
+import { InputError } from '#errors';
+import { type AddedToken, type IsControl, splitterFor } from './added-tokens.js';
 import type { Tokenizer } from './tokenizer.js';
-import { Unigram, type Vocabulary } from './unigram.js';
 
-/** A SentencePiece tokenizer, whichever file it came from. A space is spelt ▁ in its pieces. */
-export interface SubwordSpec {
-  vocabulary: Vocabulary;
-  unknownToken: number;
-  /** Whether characters with no piece are spelt in pieces such as <0xE2>. */
-  byteFallback: boolean;
+/** Token ids, with each run of unknown characters as a string. */
+export type Parts = (number | string)[];
+
+/** A vocabulary of subwords, whichever files it came from. */
+export interface Subwords {
+  /** By id. */
+  pieces: string[];
   added: AddedToken[];
   normalize(text: string): string;
-  /** Whether all white space only parts words, and is lost. */
-  splitAtWhiteSpace: boolean;
-  /** Whether no piece may reach across a ▁. */
-  splitAtMarks: boolean;
-  /** Which stretches of text between added tokens get a leading ▁. */
-  leadingMark: 'always' | 'first' | 'never';
+  /** Cuts a stretch of normalised text that lies between added tokens. */
+  cut(text: string, isFirst: boolean): Parts;
+  /** The text that some pieces make, given end to end. */
+  spell(pieces: string): string;
 }
 
-const bytePiece = (byte: number) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`;
+/** The id of each piece that text may be cut into. */
+export function idsOf(pieces: string[], isControl: IsControl): Map<string, number> {
+  const ids = new Map<string, number>();
+  pieces.forEach((piece, id) => isControl(piece) || ids.set(piece, id));
+  return ids;
+}
 
-export function subwordTokenizer(spec: SubwordSpec): Tokenizer {
-  const unigram = new Unigram(spec.vocabulary);
-  const endToken = spec.vocabulary.findIndex(([piece]) => piece === '</s>');
-  const added = spec.added.filter(({ content }) => !isControl(content));
+export function piecesOf(ids: Record<string, number>): string[] {
+  const pieces: string[] = [];
+  for (const piece in ids) pieces[ids[piece]] = piece;
+  return pieces;
+}
+
+/** A tokenizer that ends a text with `</s>`, and also gives the id of each control token by its spelling. */
+export function subwordTokenizer(subwords: Subwords, isControl: IsControl, place: string) {
+  const spellings = subwords.pieces.slice();
+  const controls = new Map<string, number>();
+  for (const { id, content } of subwords.added) spellings[id] = content;
+  spellings.forEach((piece, id) => {
+    if (!isControl(piece)) return;
+    controls.set(piece, id);
+    spellings[id] = '';
+  });
+  for (const { id, special } of subwords.added) if (special) spellings[id] = '';
+  const [unknown, end] = ['<unk>', '</s>'].map((piece) => {
+    if (controls.has(piece)) return controls.get(piece)!;
+    throw new InputError(`The tokenizer in ${place} has no ${piece}. Use the base model's tokenizer files.`);
+  });
+
+  const added = subwords.added.filter(({ content }) => !isControl(content));
   const splitRaw = splitterFor(added.filter(({ normalized }) => !normalized));
   const splitNormalized = splitterFor(
-    added.filter(({ normalized }) => normalized).map((token) => ({ ...token, content: spec.normalize(token.content) })),
+    added
+      .filter(({ normalized }) => normalized)
+      .map((token) => ({ ...token, content: subwords.normalize(token.content) })),
   );
-
-  function spellUnknown(run: string): (number | string)[] {
-    if (!spec.byteFallback) return [run];
-    const ids = Array.from(Buffer.from(run), (byte) => unigram.idOf(bytePiece(byte)));
-    return ids.every((id) => id !== undefined) ? ids : [run];
-  }
-
-  /** Token ids, with each run of unknown characters as a string. */
   const cut = (text: string) =>
     splitRaw(text)
-      .flatMap((part) => (typeof part === 'number' ? part : splitNormalized(spec.normalize(part))))
-      .flatMap((part, i) =>
-        typeof part === 'number' ? part : wordsOf(part, i === 0, spec).flatMap((word) => unigram.cut(word)),
-      )
-      .flatMap((part) => (typeof part === 'number' ? part : spellUnknown(part)));
+      .flatMap((part) => (typeof part === 'number' ? part : splitNormalized(subwords.normalize(part))))
+      .flatMap((part, i) => (typeof part === 'number' ? part : subwords.cut(part, i === 0)));
+  const encode = (text: string) => [...cut(text).map((part) => (typeof part === 'number' ? part : unknown)), end];
 
-  return {
-    encode: (text) => [...cut(text).map((part) => (typeof part === 'number' ? part : spec.unknownToken)), endToken],
-    ...decoderFor(spec),
+  const tokenizer: Tokenizer = {
+    encode,
+    encodeTarget: encode,
+    decode(tokens) {
+      let text = '';
+      // The output layer is often wider than the vocabulary.
+      for (let i = 0; i < tokens.length; i++) text += spellings[tokens[i]] ?? '';
+      return subwords.spell(text);
+    },
+    drops: (token) => !spellings[token],
     unknownCharacters: (text) => [
-      ...new Set(
-        cut(text)
-          .filter((part) => typeof part === 'string')
-          .join(''),
-      ),
+      ...new Set(cut(text).flatMap((part) => (typeof part === 'string' ? Array.from(part) : []))),
     ],
   };
-}
-
-function wordsOf(text: string, isFirst: boolean, spec: SubwordSpec): string[] {
-  return (spec.splitAtWhiteSpace ? text.split(/\p{White_Space}/u) : [text]).flatMap((stretch, i) => {
-    if (stretch === '') return [];
-    const leads = spec.leadingMark === 'always' || (spec.leadingMark === 'first' && isFirst && i === 0);
-    const marked = stretch.replaceAll(' ', '▁').replace(/^▁?/, leads ? '▁' : '$&');
-    return spec.splitAtMarks ? marked.split(/(?=▁)/) : marked;
-  });
-}
-
-function decoderFor({
-  vocabulary,
-  added,
-  leadingMark,
-  byteFallback,
-}: SubwordSpec): Pick<Tokenizer, 'decode' | 'drops'> {
-  const pieces = vocabulary.map(([piece]) => (isControl(piece) ? '' : piece));
-  for (const { id, content, special } of added) pieces[id] = special || isControl(content) ? '' : content;
-  const decode: Tokenizer['decode'] = (tokens) => {
-    let text = '';
-    // The output layer is often wider than the vocabulary.
-    for (let i = 0; i < tokens.length; i++) text += pieces[tokens[i]] ?? '';
-    if (byteFallback) {
-      text = text.replace(/(?:<0x[0-9A-F]{2}>)+/g, (run) => Buffer.from(run.replace(/<0x|>/g, ''), 'hex').toString());
-    }
-    return (leadingMark === 'never' ? text : text.replace(/^▁/, '')).replaceAll('▁', ' ');
-  };
-  return { decode, drops: (token) => !pieces[token] };
+  return { tokenizer, controls };
 }

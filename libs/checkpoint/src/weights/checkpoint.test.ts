@@ -105,7 +105,7 @@ const without = (start) => (folder) => editTensors(weights(folder), (t) => (t.na
 const renamed = (name) => (folder) => renameSync(weights(folder), join(folder, name));
 
 it.each([
-  ['a pickle', renamed('pytorch_model.bin'), /pickle.*save_pretrained/],
+  ['safetensors under the name of a pickle', renamed('pytorch_model.bin'), /not a PyTorch checkpoint/],
   ['no weights', (folder) => rmSync(weights(folder)), /neither model.safetensors/],
   ['an adapter', renamed('adapter_config.json'), /--adapter/],
   ['no configuration', (folder) => rmSync(join(folder, 'config.json')), /no config.json/],
@@ -115,7 +115,7 @@ it.each([
   ['a pointer', (folder) => writeFileSync(weights(folder), 'version https://git-lfs.github.com/spec/v1'), /lfs pull/],
   ['an encoder alone', without('decoder.'), /only an encoder/],
   ['an untied model with no output layer', without('lm_head.'), /lacks the tensor lm_head.weight/],
-  ['another architecture', configure({ model_type: 'marian' }), /model_type is marian/],
+  ['another architecture', configure({ model_type: 'whisper' }), /model_type is whisper/],
   ['another activation', configure({ dense_act_fn: 'mish' }), /mish is not supported/],
   ['a wrong shape', configure({ vocab_size: 400 }), /shared.weight is 384 x 32, but config.json calls for 400 x 32/],
   ['too few layers in the configuration', configure({ num_layers: 2 }), /encoder.block.2.*leaves out/],

@@ -5,15 +5,14 @@ import { readAdapterConfig } from '../adapter/config.js';
 import { mergeAdapter } from '../adapter/merge.js';
 import { readConfig } from '../families/config.js';
 import type { Architecture } from '../families/spec.js';
-import { adapterWeightsFile, checkAdapterFiles, checkModelFiles, checkShards, indexFile } from './files.js';
-import { indexSchema, singleFile } from './files.js';
-import { readJson } from '../json-file.js';
-import { embedding, embeddingAliases, outputLayer, tensorShapes } from './shapes.js';
+import { adapterWeightsFile, checkAdapterFiles, checkModelFiles, checkShards, shardsIn } from './files.js';
+import { openPytorchFile } from './pytorch/file.js';
+import { embedding, embeddingAliases, outputBias, outputLayer, tensorShapes } from './shapes.js';
 import { openSafetensors } from './safetensors.js';
 import type { Rows, StoredFile, StoredTensor } from './stored-file.js';
 
 /**
- * A model's weights, under Transformers' names and checked against its configuration. The embedding is always
+ * A model's weights, under Transformers' names less any `model.`, checked against its configuration. The embedding is always
  * `shared.weight`. `lm_head.weight` is there only when the output layer is stored apart from it.
  */
 export interface Checkpoint extends Architecture {
@@ -31,13 +30,16 @@ export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoi
   const names = readdirSync(folder);
   checkModelFiles(names, folder);
   const architecture = readConfig(folder);
-  const shards = names.includes(singleFile) ? [singleFile] : readJson(indexSchema, join(folder, indexFile));
+  const shards = shardsIn(folder, names);
   checkShards(shards, names, folder);
   const files: StoredFile[] = [];
   const close = () => files.splice(0).forEach((file) => file.close());
   try {
-    for (const shard of shards) files.push(openSafetensors(join(folder, shard)));
-    const tensors = neededTensors(new Map(files.flatMap((file) => [...file.tensors])), architecture, folder);
+    for (const shard of shards)
+      files.push((shard.endsWith('.bin') ? openPytorchFile : openSafetensors)(join(folder, shard)));
+    const stored = files.flatMap((file) => [...file.tensors]);
+    const named = stored.map(([name, tensor]) => [name.replace(/^model\./, ''), tensor] as const);
+    const tensors = neededTensors(new Map(named), architecture, folder);
     if (adapterFolder) {
       checkAdapterFiles(readdirSync(adapterFolder), adapterFolder);
       const adapterConfig = readAdapterConfig(adapterFolder);
@@ -76,7 +78,8 @@ function neededTensors(stored: Map<string, StoredTensor>, architecture: Architec
   if (untied || stored.has(outputLayer)) shapes.set(outputLayer, [spec.vocabSize, spec.dModel]);
   // safetensors keeps one name of a tied tensor, and which one depends on the program that saved it.
   const kept = [...embeddingAliases, ...(untied ? [] : [outputLayer])].find((alias) => stored.has(alias)) ?? embedding;
-  if (kept === outputLayer) shapes.delete(outputLayer);
+  if (!untied && stored.get(kept) === stored.get(outputLayer)) shapes.delete(outputLayer);
+  if (stored.has(outputBias)) shapes.set(outputBias, [1, spec.vocabSize]);
 
   const advice = 'Use the config.json that was saved with these weights.';
   const tensors = new Map<string, StoredTensor>();
@@ -92,7 +95,7 @@ function neededTensors(stored: Map<string, StoredTensor>, architecture: Architec
   }
   // Early T5 checkpoints carry a cross-attention bias that no version of the model reads.
   const surplus = names.find(
-    (name) => name.includes('.block.') && !shapes.has(name) && !name.includes('EncDecAttention.relative'),
+    (name) => /\.(block|layers)\./.test(name) && !shapes.has(name) && !name.includes('EncDecAttention.relative'),
   );
   if (surplus) throw new InputError(`${folder} has the tensor ${surplus}, which config.json leaves out. ${advice}`);
   return tensors;

@@ -1,34 +1,51 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '#errors';
+import { readJson } from '../json-file.js';
 
-export const singleFile = 'model.safetensors';
-export const indexFile = 'model.safetensors.index.json';
+/** The formats of weights, the preferred one first. Each is one file, or an index and its shards. */
+const formats = [
+  { single: 'model.safetensors', shard: /^(?!adapter_model\.safetensors$).*\.safetensors$/ },
+  { single: 'pytorch_model.bin', shard: /^pytorch_model.*\.bin$/ },
+];
+
+/** A listing's weights: one file, or an index and then what may be its shards. */
+export function weightFiles(names: string[]): string[] {
+  for (const { single, shard } of formats) {
+    const index = `${single}.index.json`;
+    if (names.includes(single)) return [single];
+    if (names.includes(index)) return [index, ...names.filter((name) => shard.test(name)).sort()];
+  }
+  return [];
+}
+
+/** The files in a folder that hold its tensors. */
+export function shardsIn(folder: string, names: string[]): string[] {
+  const [first] = weightFiles(names);
+  return first.endsWith('.json') ? readJson(indexSchema, join(folder, first)) : [first];
+}
+
 export const adapterConfigFile = 'adapter_config.json';
 export const adapterWeightsFile = 'adapter_model.safetensors';
 
 /** An index, read as the names of its shards. */
-export const indexSchema = z
+const indexSchema = z
   .object({ weight_map: z.record(z.string(), z.string().regex(/^[^/\\]+$/, 'a shard must lie beside the index')) })
   .transform((index) => [...new Set(Object.values(index.weight_map))].sort());
 
 /** Refuses a listing that is no usable checkpoint. `place` names it in the message. */
 export function checkModelFiles(names: string[], place: string): void {
-  const hasWeights = names.includes(singleFile) || names.includes(indexFile);
+  const hasWeights = weightFiles(names).length > 0;
   if (!hasWeights && names.includes(adapterConfigFile)) {
     throw new InputError(`${place} is a LoRA adapter. Pass it as --adapter, and its base model as --model.`);
   }
   if (!names.includes('config.json')) {
-    throw new InputError(`${place} has no config.json. Name the folder that holds config.json and ${singleFile}.`);
+    throw new InputError(`${place} has no config.json. Name the folder that holds config.json and the weights.`);
   }
   if (hasWeights) return;
-  if (names.some((name) => /^pytorch_model.*\.bin$/.test(name))) {
-    throw new InputError(
-      `${place} has its weights only as a PyTorch pickle, which can run code when read. If you trust it, save it as ` +
-        `safetensors in Python, with AutoModelForSeq2SeqLM.from_pretrained(MODEL).save_pretrained(FOLDER) and ` +
-        `AutoTokenizer.from_pretrained(MODEL).save_pretrained(FOLDER), and use that folder.`,
-    );
-  }
-  throw new InputError(`${place} has neither ${singleFile} nor ${indexFile}. Copy the model's whole folder.`);
+  throw new InputError(
+    `${place} has neither model.safetensors nor pytorch_model.bin, whole or in shards. Copy the model's whole folder.`,
+  );
 }
 
 export function checkShards(shards: string[], names: string[], place: string): void {
@@ -43,7 +60,7 @@ export function checkAdapterFiles(names: string[], place: string): void {
   if (!names.includes(adapterWeightsFile)) {
     throw new InputError(
       `${place} has no ${adapterWeightsFile}. Save the adapter with save_pretrained(FOLDER, safe_serialization=True); ` +
-        `a pickled adapter_model.bin is not read.`,
+        `adapter_model.bin is not read.`,
     );
   }
 }

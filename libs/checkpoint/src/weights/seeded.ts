@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Checkpoint } from './checkpoint.js';
 import type { Architecture, ModelSpec } from '../families/spec.js';
-import { elementsOf, embedding, outputLayer, tensorShapes } from './shapes.js';
+import { elementsOf, embedding, hasOwnOutputLayer, outputLayer, tensorShapes } from './shapes.js';
 
-/** A model with random weights at T5's initial scales, the same on every machine. */
+/** A model with random weights at the usual initial scales, the same on every machine. */
 export function seededCheckpoint(architecture: Architecture, seed: string): Checkpoint & { names: string[] } {
   const { spec } = architecture;
   const shapes = tensorShapes(architecture);
-  if (!spec.scaleOutput) shapes.set(outputLayer, [spec.vocabSize, spec.dModel]);
+  if (hasOwnOutputLayer(architecture)) shapes.set(outputLayer, [spec.vocabSize, spec.dModel]);
   const shape = (name: string) => shapes.get(name)!;
   return {
     ...architecture,
@@ -15,7 +15,7 @@ export function seededCheckpoint(architecture: Architecture, seed: string): Chec
     has: (name) => shapes.has(name),
     shape,
     read(name, [from, to] = [0, shape(name)[0]]) {
-      const values = name.includes('layer_norm')
+      const values = /norm.*\.weight$/.test(name)
         ? new Float32Array(spec.dModel).fill(1)
         : seededValues(seed + name, elementsOf(shape(name)), initialDeviation(name, shape(name), spec));
       const width = shape(name)[1] ?? 1;
@@ -26,7 +26,10 @@ export function seededCheckpoint(architecture: Architecture, seed: string): Chec
   };
 }
 
-function initialDeviation(name: string, [, inputs]: number[], { dModel, dKv }: ModelSpec): number {
+function initialDeviation(name: string, [, inputs]: number[], spec: ModelSpec): number {
+  const { dModel, dKv } = spec;
+  if (name.endsWith('.bias')) return 0.02;
+  if (spec.attentionScale !== 1) return 1 / Math.sqrt(inputs);
   if (name === embedding || name === outputLayer) return 1;
   if (name.includes('relative_attention_bias')) return 1 / Math.sqrt(dModel);
   // T5 does not scale attention: the queries start small instead.

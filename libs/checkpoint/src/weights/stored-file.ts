@@ -66,7 +66,7 @@ export class StoredFile {
   /** A tensor whose values lie in row-major order from `position`. */
   tensor(position: number, shape: number[], type: ElementType): StoredTensor {
     if (position + elementsOf(shape) * type.bytes > this.size) throw this.damaged('is cut short');
-    const [height = 1, width] = [shape[0], elementsOf(shape.slice(1))];
+    const [height, width] = [shape.at(0) ?? 1, elementsOf(shape.slice(1))];
     const read = ([from, to]: Rows = [0, height]) => {
       if (from < 0 || from > to || to > height) throw new RangeError(`A tensor has no rows ${from} to ${to}`);
       return this.values(position + from * width * type.bytes, (to - from) * width, type.widen);

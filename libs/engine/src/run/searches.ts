@@ -1,6 +1,6 @@
 import type { ModelSpec, Tokenizer } from '#checkpoint';
 import type { Draw, GenerateRequest } from '#schemas';
-import { banTokens, nameOf, penaliseRepeats, Prefix, type Search, startSearch } from '#search';
+import { banSequences, banTokens, nameOf, penaliseRepeats, Prefix, type Search, startSearch } from '#search';
 import { isLooping } from '#text';
 import type { SearchTask } from '../schedule/task.js';
 
@@ -19,7 +19,7 @@ export class RunningTask {
   constructor(
     readonly task: SearchTask,
     private readonly settings: SearchSettings,
-    { startToken, endToken }: ModelSpec,
+    { startToken, endToken, padToken, bannedSequences }: ModelSpec,
     private readonly tokenizer: Tokenizer,
   ) {
     const { text, forced, banned, newTokens: maxLength } = task.source;
@@ -29,7 +29,9 @@ export class RunningTask {
       this.forcedPrefixes.push(start);
       start = start.extend(token, 0);
     }
+    const sequences = bannedSequences.filter(({ length }) => length > 1);
     const processors = [
+      ...(sequences.length === 0 ? [] : [banSequences(sequences)]),
       ...(repetitionPenalty === 1 ? [] : [penaliseRepeats(repetitionPenalty)]),
       ...(minNewTokens === 0 ? [] : [banTokens([endToken], start.length + minNewTokens)]),
     ];
@@ -38,7 +40,7 @@ export class RunningTask {
       prefix.length % loopCheckEvery === 0 &&
       endsInRepeats(prefix) &&
       isLooping(tokenizer.decode(prefix.tokens()), text);
-    const rules = { start, endToken, maxLength, repetitionPenalty, processors, banned, loops };
+    const rules = { start, endToken, padToken, maxLength, repetitionPenalty, processors, banned, loops };
     this.searches = task.parts.map((part) => startSearch(settings.recipe, part, rules, settings.seed, text));
   }
 

@@ -55,7 +55,8 @@ export async function convertCheckpoint(
   precision: Precision,
   confirm?: () => Promise<unknown>,
 ): Promise<ConvertedModel> {
-  if (spec.dKv % 8 !== 0) throw new InputError(`The model's d_kv is ${spec.dKv}, and Karum needs a multiple of 8.`);
+  if (spec.dKv % 8 !== 0)
+    throw new InputError(`The model's head size is ${spec.dKv}, and Karum needs a multiple of 8.`);
   const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${graphVersion}`);
   if (!(await isSound(target))) {
     const checkpoint = open();

@@ -33,7 +33,10 @@ export class Int8Weights extends StoredWeights {
     const bytes = graph.op('QuantizeLinear', [x, flatScales, this.zeroPoints], { axis: 0 });
     return (matrices) => {
       const [matrix, columnScales] = this.matrix(matrices, block);
-      return graph.op('com.microsoft.MatMulIntegerToFloat', [bytes, matrix, rowScales, columnScales, zero]);
+      const product = graph.op('com.microsoft.MatMulIntegerToFloat', [bytes, matrix, rowScales, columnScales, zero]);
+      // The operator's own bias would be multiplied by the rows' scales.
+      const bias = this.biasOf(matrices);
+      return bias ? graph.op('Add', [product, bias]) : product;
     };
   }
 

@@ -1,5 +1,15 @@
-import { type Checkpoint, embedding, outputLayer, type ModelSpec, type Stack } from '#checkpoint';
+import {
+  type Checkpoint,
+  type AbsolutePositions,
+  embedding,
+  outputBias,
+  outputLayer,
+  type RelativePositions,
+  type ModelSpec,
+  type Stack,
+} from '#checkpoint';
 import { bucketOf } from '../graph/buckets.js';
+import { sinusoids } from '../graph/sinusoids.js';
 import type { Matrix, Project, Weights, Outliers } from '../graph/transformer.js';
 import type { DataType, Graph, Value } from '#onnx';
 import type { WeightFile } from './weight-file.js';
@@ -9,7 +19,7 @@ const valuesAtOnce = 1 << 20;
 /** What every precision shares: tensors go from the checkpoint to the weight file as a graph first names them. */
 export abstract class StoredWeights implements Weights {
   abstract readonly attentionType: DataType;
-  readonly outputLayer: string;
+  readonly outputLayer: Matrix;
   protected readonly spec: ModelSpec;
 
   constructor(
@@ -18,7 +28,8 @@ export abstract class StoredWeights implements Weights {
     private readonly file: WeightFile,
   ) {
     this.spec = checkpoint.spec;
-    this.outputLayer = checkpoint.has(outputLayer) ? outputLayer : embedding;
+    const bias = checkpoint.has(outputBias) ? outputBias : undefined;
+    this.outputLayer = { name: checkpoint.has(outputLayer) ? outputLayer : embedding, bias };
   }
 
   abstract dense(x: Value, type: DataType, outliers?: Outliers): Project;
@@ -28,7 +39,8 @@ export abstract class StoredWeights implements Weights {
   }
 
   relativeBias(name: string, stack: Stack): Value {
-    const { heads, positions } = this.spec;
+    const { heads } = this.spec;
+    const positions = this.spec.positions as RelativePositions;
     const offsets = (stack === 'encoder' ? 2 : 1) * positions.maxDistance + 1;
     return this.store(name, 'float32', [heads, offsets], () => {
       const byBucket = this.checkpoint.read(name);
@@ -36,6 +48,26 @@ export abstract class StoredWeights implements Weights {
         byBucket[bucketOf(i - positions.maxDistance, stack, positions) * heads + head];
       return Array.from({ length: heads }, (_, head) => Float32Array.from({ length: offsets }, (_, i) => at(head, i)));
     });
+  }
+
+  positions(name: string): Value {
+    const { dModel } = this.spec;
+    const positions = this.spec.positions as AbsolutePositions;
+    const { count, first, periods } = positions;
+    const table = () => (periods ? sinusoids(positions, dModel) : this.checkpoint.read(name, [first, first + count]));
+    return this.store(periods ? 'sinusoids' : name, 'float32', [count, dModel], () => [table()]);
+  }
+
+  /** The biases of some matrices end to end in float32, if any has one. */
+  protected biasOf(matrices: Matrix[]): Value | undefined {
+    if (!matrices.some(({ bias }) => bias)) return undefined;
+    const { name, shape } = this.describe(matrices);
+    return this.store(`${name}.bias`, 'float32', [shape[0]], () =>
+      matrices.map((matrix) => {
+        const { from, to } = this.partOf(matrix);
+        return matrix.bias ? this.checkpoint.read(matrix.bias).subarray(from, to) : new Float32Array(to - from);
+      }),
+    );
   }
 
   protected store(name: string, type: DataType, dims: number[], pieces: () => Iterable<ArrayBufferView>): Value {

@@ -9,6 +9,7 @@ import type { Attend, Transformer } from './transformer.js';
 export function buildDecoder(model: Transformer, kernel: AttentionKernel): void {
   const { graph, spec, weights } = model;
   const tokens = graph.input('tokens', 'int32', ['rows']);
+  const positions = graph.input('positions', 'int32', ['rows']);
   const grid = new Grid(model);
   const cross: Attend = (project, layer) => {
     const input = (i: number, ...dims: (string | number)[]) =>
@@ -18,6 +19,6 @@ export function buildDecoder(model: Transformer, kernel: AttentionKernel): void 
   graph.output(
     'decoded',
     'float32',
-    model.stack('decoder', tokens, { self: cachedSelfAttention(model, kernel), cross }),
+    model.stack('decoder', tokens, { self: cachedSelfAttention(model, kernel, positions), cross }, positions),
   );
 }

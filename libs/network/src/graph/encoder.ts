@@ -14,7 +14,7 @@ export function buildEncoder(model: Transformer): void {
   const self: Attend = (project, layer) =>
     grid.attend(project('q'), grid.foldKeys(project('k')), grid.fold(project('v')), bias(layer));
   model
-    .crossKeysAndValues(model.stack('encoder', tokens, { self }))
+    .crossKeysAndValues(model.stack('encoder', tokens, { self }, grid.columns))
     .flatMap(([keys, values]) => [grid.foldKeys(keys), grid.fold(values)])
     .forEach((value, i) => graph.output(`cross.${i}`, weights.attentionType, value));
 }

@@ -6,27 +6,37 @@ import type { Transformer } from './transformer.js';
  * source's keys are kept once and meet all its rows in one matrix product.
  *
  * Inputs: `cells` [sources, width] holds the row in each cell, and any row of the source in a spare cell. `places`
- * [rows, 2] holds each row's source and column.
+ * [rows, 2] holds each row's source and column. A `prefix` goes before these names.
  */
 export class Grid {
+  /** Each row's column. */
+  readonly columns: Value;
   private readonly toGrid: Value;
   private readonly toRows: Value;
   /** [sources, 1, 1, keys]: 0 for a source's tokens, and far below any score for its padding. */
   private readonly mask: Value;
 
-  constructor(private readonly model: Transformer) {
+  constructor(
+    private readonly model: Transformer,
+    prefix = '',
+  ) {
     const { graph, spec, weights } = model;
     const heads = graph.literal('int32', spec.heads);
     const eachHead = graph.literal('int32', [...Array(spec.heads).keys()]);
-    const cells = graph.input('cells', 'int32', ['sources', 'width']);
-    const places = graph.input('places', 'int32', ['rows', 2]);
+    const cells = graph.input(`${prefix}cells`, 'int32', ['sources', `${prefix}width`]);
+    const places = graph.input(`${prefix}places`, 'int32', [`${prefix}rows`, 2]);
+    this.columns = graph.reshape(graph.slice(places, 1, 1, 2), [-1]);
     const width = graph.cast(graph.op('Shape', [cells], { start: 1 }), 'int64', 'int32');
     // Both index whole heads, so one Gather does the work of a Gather and a Transpose.
     const firstHead = graph.op('Mul', [graph.reshape(cells, [0, 1, -1]), heads]);
     this.toGrid = graph.op('Add', [firstHead, graph.reshape(eachHead, [-1, 1])]);
     const line = graph.op('Add', [graph.op('Mul', [graph.slice(places, 1, 0, 1), heads]), eachHead]);
     this.toRows = graph.op('Add', [graph.op('Mul', [line, width]), graph.slice(places, 1, 1, 2)]);
-    this.mask = graph.cast(graph.input('mask', 'float32', ['sources', 1, 1, 'keys']), 'float32', weights.attentionType);
+    this.mask = graph.cast(
+      graph.input(`${prefix}mask`, 'float32', ['sources', 1, 1, `${prefix}keys`]),
+      'float32',
+      weights.attentionType,
+    );
   }
 
   /** [rows, heads x dKv] to [sources, heads, width, dKv]. */
@@ -39,12 +49,15 @@ export class Grid {
     return this.model.graph.op('Transpose', [this.fold(x)], { perm: [0, 1, 3, 2] });
   }
 
-  /** Attention of flat queries over folded keys and values. T5 does not scale its scores. */
+  /** Attention of flat queries over folded keys and values. */
   attend(queries: Value, keys: Value, values: Value, bias?: Value): Value {
     const { graph, spec } = this.model;
-    const scores = graph.op('MatMul', [this.fold(queries), keys]);
+    const scale = () =>
+      graph.cast(graph.literal('float32', spec.attentionScale), 'float32', this.model.weights.attentionType);
+    const scaled = spec.attentionScale === 1 ? queries : graph.op('Mul', [queries, scale()]);
+    const scores = graph.op('MatMul', [this.fold(scaled), keys]);
     const masked = graph.op('Add', [bias ? graph.op('Add', [scores, bias]) : scores, this.mask]);
-    const context = graph.op('MatMul', [graph.op('Softmax', [masked]), values]);
+    const context = graph.op('MatMul', [this.model.drop(graph.op('Softmax', [masked]), 'attention'), values]);
     return graph.reshape(this.gatherHeads(context, this.toRows), [-1, spec.heads * spec.dKv]);
   }
 

@@ -9,7 +9,7 @@ interface Layer {
   project: Parameters<Attend>[0];
   past: Value[];
   positions: Value;
-  bias: Value;
+  bias?: Value;
 }
 
 /** An attention operator of ONNX Runtime. `attend` gives the context, then the present keys and values. */
@@ -25,11 +25,11 @@ interface Kernel {
 const grouped = (quantised: boolean): Kernel => ({
   cacheType: quantised ? 'int8' : undefined,
   span: (_, length) => length,
-  attend({ graph, spec: { heads, dKv } }, { index, project, past, positions, bias }, length) {
+  attend({ graph, spec: { heads, dKv, attentionScale } }, { index, project, past, positions, bias }, length) {
     const none = undefined;
     const packed = graph.reshape(project('q', 'k', 'v'), [0, 1, -1]);
     const inputs = [packed, none, none, ...past, positions, length, none, none, none, bias];
-    const attributes = { num_heads: heads, kv_num_heads: heads, scale: { float: 1 } };
+    const attributes = { num_heads: heads, kv_num_heads: heads, scale: { float: attentionScale } };
     if (quantised) {
       inputs.push(none, ...[0, 1].map((i) => graph.input(`scales.${2 * index + i}`, 'float32', [heads * dKv])));
       Object.assign(attributes, { k_quant_type: 'PER_CHANNEL', v_quant_type: 'PER_CHANNEL', kv_cache_bit_width: 8 });
@@ -47,13 +47,13 @@ const attentionKernels = {
   standard: {
     span: ({ graph }, _, past) =>
       graph.cast(graph.reshape(graph.op('Shape', [past], { start: 2, end: 3 }), []), 'int64', 'int32'),
-    attend({ graph, spec: { heads, dKv } }, { project, past, positions, bias }) {
+    attend({ graph, spec: { heads, dKv, attentionScale } }, { project, past, positions, bias }) {
       const part = (name: 'q' | 'k' | 'v') => graph.reshape(project(name), [0, heads, 1, dKv]);
       const places = graph.cast(positions, 'int32', 'int64');
       const present = (['k', 'v'] as const).map((name, i) => graph.op('TensorScatter', [past[i], part(name), places]));
       const lengths = graph.op('Add', [places, graph.literal('int64', 1)]);
       const inputs = [part('q'), ...present, bias, undefined, undefined, lengths];
-      return [graph.op('Attention', inputs, { scale: { float: 1 } }), ...present];
+      return [graph.op('Attention', inputs, { scale: { float: attentionScale } }), ...present];
     },
   },
 } satisfies Record<string, Kernel>;
@@ -64,12 +64,11 @@ export type AttentionKernel = keyof typeof attentionKernels;
  * Rows that started together share a position, so the bias is worked out for each of the few `distinctPositions`,
  * and `positionOf` says which is each row's. `length` is the furthest position plus one.
  */
-export function cachedSelfAttention(model: Transformer, name: AttentionKernel): Attend {
+export function cachedSelfAttention(model: Transformer, name: AttentionKernel, positions: Value): Attend {
   const { graph, spec, weights } = model;
   const { heads, dKv } = spec;
   const kernel: Kernel = attentionKernels[name];
   const cacheType = kernel.cacheType ?? weights.attentionType;
-  const positions = graph.input('positions', 'int32', ['rows']);
   const length = graph.input('length', 'int32', []);
   const positionOf = graph.input('positionOf', 'int32', ['rows']);
   const distinctPositions = graph.input('distinctPositions', 'int32', ['distinctPositions', 1, 1]);
