@@ -30,6 +30,10 @@ class StandIn implements Generator {
     });
   }
 
+  async roundTrip(texts: string[]) {
+    return texts.map((text) => ({ text, tokens: 1 }));
+  }
+
   async close(): Promise<void> {}
 
   private async compute(): Promise<void> {

@@ -94,9 +94,9 @@ describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cl
 
     it('is alive but not ready while the store is away, and does not say where the store is', async () => {
       await services[1].stop();
-      expect([await statusOf('/healthz'), await statusOf('/readyz')]).toEqual([200, 503]);
       const { status, text } = await server.call('GET', '/v1/jobs', undefined, bearer);
       expect([status, text.includes(bucket)]).toEqual([503, false]);
+      expect([await statusOf('/healthz'), await statusOf('/readyz')]).toEqual([200, 503]);
     });
 
     it('stops on SIGTERM, having logged JSON with no secret', async () => {

@@ -48,6 +48,11 @@ export class StandIn implements Generator {
     });
   }
 
+  /** It reads every text as it is, a token for each word. */
+  async roundTrip(texts: string[]) {
+    return texts.map((text) => ({ text, tokens: text.split(' ').length }));
+  }
+
   async close(): Promise<void> {
     this.closed = true;
   }

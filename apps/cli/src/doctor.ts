@@ -60,7 +60,7 @@ async function checkStore(): Promise<string> {
 }
 
 async function checkRedis(url: string): Promise<string> {
-  const connection = new (await import('#queue')).Connection(url);
+  const connection = new (await import('#queue')).RedisConnection(url);
   const { redis } = connection;
   try {
     await connection.start();

@@ -1,5 +1,5 @@
 // The protocol between a process and its child. Both ends speak it, so a call can call back.
-import { fromFault, toFault, type Fault } from '#errors';
+import { fromErrorData, toErrorData, type ErrorData } from '#errors';
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -7,7 +7,7 @@ export type Message = { id: number } & (
   | { method: string; args: unknown[] }
   | { abort: true }
   | { result: unknown }
-  | { fault: Fault }
+  | { fault: ErrorData }
 );
 
 /** Stands for a field of an argument that cannot be cloned: a signal, or a function by the name it is lent under. */
@@ -75,7 +75,7 @@ export class Channel {
     const { id } = message;
     if ('method' in message) void this.answer(id, message.method, message.args);
     else if ('abort' in message) this.running.get(id)?.abort();
-    else if ('fault' in message) this.pending.get(id)?.reject(fromFault(message.fault));
+    else if ('fault' in message) this.pending.get(id)?.reject(fromErrorData(message.fault));
     else this.pending.get(id)?.resolve(message.result);
   };
 
@@ -95,7 +95,7 @@ export class Channel {
       const run = this.lent.get(method) ?? (this.methods as Record<string, Method>)[method];
       this.send({ id, result: await run(...args) });
     } catch (error) {
-      this.send({ id, fault: toFault(error) });
+      this.send({ id, fault: toErrorData(error) });
     } finally {
       this.running.delete(id);
     }

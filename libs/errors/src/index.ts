@@ -1,3 +1,3 @@
 export * from './errors.js';
-export { type Fault, fromFault, toFault } from './fault.js';
+export { type ErrorData, fromErrorData, toErrorData } from './error-data.js';
 export { parseInput } from './parse.js';

@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:tls';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { freePort, lacks, startRedis } from '../../../test/support/servers.js';
-import { Connection } from './connection.js';
+import { RedisConnection } from './connection.js';
 
 const cleanUps = [];
 afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
 
 function connect(url) {
-  const connection = new Connection(url);
+  const connection = new RedisConnection(url);
   cleanUps.push(() => connection.redis.disconnect());
   return connection;
 }

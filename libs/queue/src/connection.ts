@@ -13,7 +13,7 @@ function tlsOf(url: string): RedisOptions['tls'] {
 }
 
 /** One connection to Redis. While Redis is down, every call rejects within seconds. */
-export class Connection {
+export class RedisConnection {
   readonly redis: Redis;
   /** Why Karum will not use the Redis that it has reached. */
   private refusal?: string;

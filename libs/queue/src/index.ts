@@ -1,4 +1,4 @@
 export { Dispatcher } from './dispatcher.js';
 export { RedisQueue, type Work } from './redis-queue.js';
-export { Connection } from './connection.js';
+export { RedisConnection } from './connection.js';
 export type { HoldUp } from './hold-up.js';

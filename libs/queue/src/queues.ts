@@ -1,6 +1,6 @@
 import { Queue } from 'bullmq';
 import { reduceQueue, type Task, taskId } from '#jobs';
-import { Connection } from './connection.js';
+import { RedisConnection } from './connection.js';
 import type { QueueContext } from './context.js';
 
 const keyPrefix = 'karum';
@@ -24,7 +24,7 @@ export interface QueueDepth {
 const queueOf = (task: Task): string => task.queue ?? reduceQueue;
 
 /** The queues on one connection, and what else Karum keeps in Redis. */
-export class Queues extends Connection {
+export class Queues extends RedisConnection {
   private readonly opened = new Map<string, Queue<Task>>();
 
   constructor({ log, settings }: QueueContext) {

@@ -1,7 +1,7 @@
 export { translation } from './kind.js';
 export { bitOf, fold } from './objects/catalogue.js';
 export { readyWindows, rowsBefore } from './objects/inventory.js';
-export type { Summary } from './objects/schemas.js';
+export type { AssembledRow } from './objects/schemas.js';
 export { openJob, type StoredJob } from './objects/stored-job.js';
 export { joinVerdicts } from './objects/verdicts.js';
 export { reselectJob } from './retry.js';

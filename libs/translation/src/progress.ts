@@ -4,32 +4,32 @@ import { type Inventory, inventoryOf, rowsBefore, unreduced } from './objects/in
 import { type ShardName, storedJob, StoredJob } from './objects/stored-job.js';
 
 /** Time follows the bytes of the sources far better than their number. */
-export interface Work {
+export interface Size {
   segments: number;
   bytes: number;
 }
 
-export function workOf(stored: StoredJob, shards: ShardName[]): Work {
-  const work = { segments: 0, bytes: 0 };
+export function sizeOf(stored: StoredJob, shards: ShardName[]): Size {
+  const size = { segments: 0, bytes: 0 };
   for (const { window, shard } of shards) {
-    work.segments += stored.windows[window].shards[shard].segments;
-    work.bytes += stored.windows[window].shards[shard].bytes;
+    size.segments += stored.windows[window].shards[shard].segments;
+    size.bytes += stored.windows[window].shards[shard].bytes;
   }
-  return work;
+  return size;
 }
 
 export const allShards = (stored: StoredJob): ShardName[] =>
   stored.windows.flatMap((_, window) => stored.shardsOf(window));
 
 /** A model's pace over its last shards, from the time at which the earliest of them was stored. */
-async function paceOf(stored: StoredJob, model: number, done: ShardName[], left: Work) {
+async function paceOf(stored: StoredJob, model: number, done: ShardName[], left: Size) {
   if (left.segments === 0) return { rate: 0, secondsLeft: 0 };
   for (let back = Math.min(done.length - 1, 128); back > 0; back >>= 1) {
     const since = (await stored.store.head(stored.pool(done.at(-back - 1)!, model).key))?.modified ?? 0;
     // A pool from before the job was resumed would count the pause as work. S3 gives times in whole seconds.
     if (since + 1000 < Date.parse(stored.job.updated)) continue;
     const seconds = Math.max(Date.now() - since, 1) / 1000;
-    const { segments, bytes } = workOf(stored, done.slice(-back));
+    const { segments, bytes } = sizeOf(stored, done.slice(-back));
     return { rate: segments / seconds, secondsLeft: (left.bytes / bytes) * seconds };
   }
   return undefined;
@@ -39,11 +39,11 @@ async function generation(stored: StoredJob, { hasPool }: Inventory, isUnderWay:
   const shards = allShards(stored);
   const models = stored.job.settings.models.map(async ({ pinned }, model) => {
     const done = shards.filter((shard) => hasPool(shard, model));
-    const left = workOf(
+    const left = sizeOf(
       stored,
       shards.filter((shard) => !hasPool(shard, model)),
     );
-    const { segments } = workOf(stored, done);
+    const { segments } = sizeOf(stored, done);
     const count = { model: pinned.name, done: segments, total: segments + left.segments };
     return { count, pace: isUnderWay ? await paceOf(stored, model, done, left) : undefined };
   });
@@ -69,10 +69,10 @@ async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boole
     }),
   );
   const far = open.slice(windowsLookedAt).map((window) => stored.shardsOf(window));
-  const { segments } = workOf(stored, allShards(stored));
+  const { segments } = sizeOf(stored, allShards(stored));
   return {
     ...(await generation(stored, found, isUnderWay)),
-    reduced: { done: segments - workOf(stored, [...near, ...far].flat()).segments, total: segments },
+    reduced: { done: segments - sizeOf(stored, [...near, ...far].flat()).segments, total: segments },
     rows: { done: rowsBefore(stored, open[0]), total: rowsBefore(stored) },
   };
 }
@@ -94,7 +94,7 @@ export async function describe(store: Store, job: Job, isLikelyDone = true) {
   const stored = await storedJob(store, job);
   const found = stored.plan && !report ? await inventoryOf(stored) : complete;
   if (stored.plan && found.open.length === 0) report ??= await reportSlot.find();
-  if (report) return finished(job, report, workOf(stored, allShards(stored)).segments);
+  if (report) return finished(job, report, sizeOf(stored, allShards(stored)).segments);
   const progress = await progressOf(stored, found, !job.halted);
   const details: TranslationDetails = { ...progress, utility: job.utility, settings: job.settings };
   return { phase: stored.plan ? 'running' : 'planning', details } as const;

@@ -1,6 +1,5 @@
 import type { Input, OutputOptions, Written } from '#corpus';
-import type { JobList, JobOptions, ListQuery, Report, ResultRow } from '#schemas';
-import type { ServedStatus } from '#schemas';
+import type { JobList, JobOptions, ListQuery, Report, ResultRow, ServedStatus } from '#schemas';
 import type { OutputShape, RowRange } from '#review';
 import type { JobInput, Progress } from '#translation';
 import type { EngineChoice } from '../engine.js';

@@ -2,10 +2,9 @@
 import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { DamagedError } from '#errors';
-import { unlessDamaged } from '#jobs';
+import { type Reader, unlessDamaged } from '#jobs';
 import type { ResultRow, Segment, SegmentPlace } from '#schemas';
 import { joinVerdicts, type StoredJob } from '#translation';
-import { type Reader } from '#jobs';
 
 /** A row's corrected translations by segment, with holes for the others. */
 type Fixes = string[];

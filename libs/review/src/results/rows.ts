@@ -1,8 +1,8 @@
 import { InputError } from '#errors';
 import type { ResultRow, SegmentPlace } from '#schemas';
 import { Corrections } from '../corrections/corrections.js';
-import { openJob, readyWindows, rowsBefore, type StoredJob, type Summary } from '#translation';
-import { type Reader, type JobStore } from '#jobs';
+import { openJob, readyWindows, rowsBefore, type StoredJob, type AssembledRow } from '#translation';
+import type { Reader, JobStore } from '#jobs';
 import { withColumns } from './columns.js';
 import { recentBytes, recentReader } from './recent.js';
 
@@ -16,7 +16,13 @@ export interface RowRange {
   keepColumns?: boolean;
 }
 
-async function resultRows(stored: StoredJob, window: number, rows: Summary[], withCandidates: boolean, read: Reader) {
+async function resultRows(
+  stored: StoredJob,
+  window: number,
+  rows: AssembledRow[],
+  withCandidates: boolean,
+  read: Reader,
+) {
   const shards = new Set(withCandidates ? rows.flatMap((row) => row.segments.flatMap(({ at }) => at?.[0] ?? [])) : []);
   const entryOf = async (shard: number) => [shard, await read(stored.result({ window, shard }))] as const;
   const results = new Map(await Promise.all([...shards].map(entryOf)));

@@ -1,6 +1,6 @@
 // A window's catalogue is all that a search or a sort reads of it: a fraction of its bytes, in three flat lists.
 import { type Flag, flagNames } from '#schemas';
-import type { Catalogue, Summary } from './schemas.js';
+import type { Catalogue, AssembledRow } from './schemas.js';
 
 /** Text as it is searched: `sa4` finds `Šà₄`, since few keyboards have those letters. */
 export const fold = (text: string): string =>
@@ -13,7 +13,7 @@ export const fold = (text: string): string =>
 
 export const bitOf = (flag: Flag): number => 1 << flagNames.indexOf(flag);
 
-export function catalogueOf(rows: Summary[]): Catalogue {
+export function catalogueOf(rows: AssembledRow[]): Catalogue {
   return {
     // No folded query has a line break, so none matches across two fields.
     texts: rows.map(({ id, source, translation }) => [id, source, translation].map(fold).join('\n')),

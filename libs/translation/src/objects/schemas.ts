@@ -48,12 +48,12 @@ const seconds = z.object({ generate: z.number(), reduce: z.number() });
 const choice = verdictSchema.extend({ candidates: z.array(candidateSchema) });
 export const resultSchema = z.object({ choices: z.array(choice), seconds });
 
-const summary = rowSchema.extend({
+const assembledRow = rowSchema.extend({
   /** The translation from the pools that is nearest the reference. */
   best: z.string().optional(),
   segments: z.array(segmentSchema.omit({ candidates: true }).extend({ at: place.optional() })),
 });
-export const assembledWindowSchema = z.object({ rows: z.array(summary), seconds });
+export const assembledWindowSchema = z.object({ rows: z.array(assembledRow), seconds });
 
 /** For each row of a window: its searchable text, its confidence, and its flags as bits. */
 export const catalogueSchema = z.object({
@@ -72,4 +72,4 @@ export type Plan = z.output<typeof planSchema>;
 export type PlannedRow = z.output<typeof plannedRow>;
 export type Catalogue = z.output<typeof catalogueSchema>;
 export type Choice = z.output<typeof choice>;
-export type Summary = z.output<typeof summary>;
+export type AssembledRow = z.output<typeof assembledRow>;

@@ -2,7 +2,7 @@ import { finishJob, getJob, jobStatus, type JobStore, reportOf, type RunTask } f
 import type { Report, TranslationDetails } from '#schemas';
 import { inventoryOf, unreduced } from '../objects/inventory.js';
 import { openJob, type StoredJob } from '../objects/stored-job.js';
-import { allShards, type Work, workOf } from '../progress.js';
+import { allShards, type Size, sizeOf } from '../progress.js';
 import { LoadedModel, type OpenGenerator } from './loaded-model.js';
 
 /** Counts segments, each once for every model. `rate` is a second's worth, in this run. */
@@ -20,19 +20,19 @@ export interface RunOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-async function workLeft(stored: StoredJob): Promise<Work> {
+async function sizeLeft(stored: StoredJob): Promise<Size> {
   const { models } = stored.job.settings;
   const { open, hasPool } = await inventoryOf(stored);
   const shards = open.flatMap((window) => stored.shardsOf(window));
   const left = models.map((_, model) => shards.filter((shard) => !hasPool(shard, model)));
   if (models.length === 0) for (const window of open) left.push(await unreduced(stored, window));
-  return workOf(stored, left.flat());
+  return sizeOf(stored, left.flat());
 }
 
 /** Reports what a planned job has done so far, and gives the function that counts each further segment. */
 async function startMeter(stored: StoredJob, onProgress: RunOptions['onProgress'], secondsSpent: () => number) {
-  const left = await workLeft(stored);
-  const total = workOf(stored, allShards(stored)).segments * Math.max(stored.job.settings.models.length, 1);
+  const left = await sizeLeft(stored);
+  const total = sizeOf(stored, allShards(stored)).segments * Math.max(stored.job.settings.models.length, 1);
   const [run, started] = [{ segments: 0, bytes: 0 }, secondsSpent()];
   if (left.segments > 0) onProgress?.({ done: total - left.segments, total });
   return (bytes: number) => {

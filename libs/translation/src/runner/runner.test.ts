@@ -4,8 +4,7 @@ import { freshStore, gate, largeModel, lines, outputOf, run, submit } from '../.
 import { translated } from '../../../../test/support/jobs.js';
 import { lacks, startS3 } from '../../../../test/support/servers.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
-import { activeJobs, jobStatus } from '#jobs';
-import { nextTasks, readyTasks, runTask, serveJobs } from '#jobs';
+import { activeJobs, jobStatus, nextTasks, readyTasks, runTask, serveJobs } from '#jobs';
 import { LoadedModel } from './loaded-model.js';
 import { runJob } from './run-job.js';
 

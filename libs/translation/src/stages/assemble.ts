@@ -1,22 +1,22 @@
 import { flagNames, type Report, type Settings } from '#schemas';
 import { Scorer } from '#metrics';
 import { catalogueOf } from '../objects/catalogue.js';
-import { type Choice, type PlannedRow, type Summary } from '../objects/schemas.js';
+import type { Choice, PlannedRow, AssembledRow } from '../objects/schemas.js';
 import { joinVerdicts } from '../objects/verdicts.js';
-import { type StoredJob } from '../objects/stored-job.js';
-import { allShards, workOf } from '../progress.js';
+import type { StoredJob } from '../objects/stored-job.js';
+import { allShards, sizeOf } from '../progress.js';
 import type { Watch } from '#jobs';
 import { bestPossible } from './best-possible.js';
 import { Clock } from './clock.js';
 
 const failuresInReport = 20;
 
-async function summarise(
+async function assembleRow(
   row: PlannedRow,
   shards: { choices: Choice[] }[],
   settings: Settings,
   clock: Clock,
-): Promise<Summary> {
+): Promise<AssembledRow> {
   const choices = row.segments.map(({ at, translation }): Choice => {
     return at ? shards[at[0]].choices[at[1]] : { translation: translation!, confidence: 1, flags: [], candidates: [] };
   });
@@ -35,9 +35,9 @@ export async function assembleWindow(stored: StoredJob, window: number, watch: W
     stored.plannedWindow(window).read(),
     Promise.all(stored.shardsOf(window).map((shard) => stored.result(shard).read())),
   ]);
-  const rows: Summary[] = [];
+  const rows: AssembledRow[] = [];
   for (const row of planned.rows) {
-    rows.push(await summarise(row, results, stored.job.settings, clock));
+    rows.push(await assembleRow(row, results, stored.job.settings, clock));
     if (clock.needsPause) await clock.pause();
   }
   const total = (stage: 'generate' | 'reduce') => results.reduce((sum, { seconds }) => sum + seconds[stage], 0);
@@ -58,7 +58,7 @@ export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void
   const [chosen, best] = [new Scorer(settings.recipe.tokenize), new Scorer(settings.recipe.tokenize)];
   let scored = false;
 
-  function count(row: Summary): void {
+  function count(row: AssembledRow): void {
     const { position, id, error, reference } = row;
     counts.rows++;
     counts.segments += row.segments.length;
@@ -83,7 +83,7 @@ export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void
 
   const scores = scored ? { chosen: chosen.corpus(), best: best.corpus() } : undefined;
   const finished = new Date().toISOString();
-  const translated = workOf(stored, allShards(stored)).segments;
+  const translated = sizeOf(stored, allShards(stored)).segments;
   await stored
     .report()
     .write({ id, input, memory, settings, utility, upgraded, ...counts, translated, scores, finished, seconds });

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { freshStore, gate, lines, outputOf, rowsOf, run, submit } from '../../../../test/support/jobs.js';
-import { translated } from '../../../../test/support/jobs.js';
+import { freshStore, gate, lines, outputOf, rowsOf, run, submit, translated } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';
 import { runTask } from '#jobs';
 

@@ -11,7 +11,7 @@ import { type SegmentsRequest, translateSegments } from './translate-segments.js
 const crashLimit = 3;
 
 /** Calls share a generator, but a suspect runs alone, or its neighbours would be blamed for its crash. */
-class Turns {
+class GeneratorLock {
   private barrier: Promise<unknown> = Promise.resolve();
   private readonly sharing = new Set<Promise<unknown>>();
 
@@ -31,7 +31,7 @@ class Turns {
   }
 }
 
-const turnsOf = new WeakMap<Generator, Turns>();
+const locks = new WeakMap<Generator, GeneratorLock>();
 
 function part(request: SegmentsRequest, start: number, end: number): SegmentsRequest {
   return { ...request, sources: request.sources.slice(start, end), onSource: (i) => request.onSource?.(start + i) };
@@ -110,17 +110,17 @@ async function rowByRow(generator: Generator, request: SegmentsRequest, log: Cra
 
 /** `translateSegments`, except that a source that throws or crashes gets an error and the others get their draws. */
 export async function generateIsolating(generator: Generator, request: SegmentsRequest, log: CrashLog) {
-  const turns = turnsOf.get(generator) ?? new Turns();
-  turnsOf.set(generator, turns);
+  const lock = locks.get(generator) ?? new GeneratorLock();
+  locks.set(generator, lock);
   const crashes = log.count(await log.names(), 'shard');
-  if (crashes >= crashLimit) return turns.alone(() => rowByRow(generator, request, log));
+  if (crashes >= crashLimit) return lock.alone(() => rowByRow(generator, request, log));
   if (crashes === 0) {
-    const outcomes = await turns.shared(() =>
+    const outcomes = await lock.shared(() =>
       log.marking('shard', () => translateSegments(generator, request).catch(() => {})),
     );
     if (outcomes) return outcomes;
     request.signal?.throwIfAborted();
   }
   // Bisecting starts with the whole shard, so a passing fault changes no batch and therefore no byte.
-  return turns.alone(() => log.marking('shard', () => bisect(generator, request)));
+  return lock.alone(() => log.marking('shard', () => bisect(generator, request)));
 }

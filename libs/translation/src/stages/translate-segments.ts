@@ -1,6 +1,6 @@
 // Gets a model's draws for segments without letting it lose or change what must be carried through.
 import type { Draw, GenerateRequest, Generator, Outcome } from '#schemas';
-import { asItIs, keepsStandIns, type ModelInput, type Preset, splitAtStandIns } from '#text';
+import { keepsStandIns, type ModelInput, type Preset, splitAtStandIns } from '#text';
 
 export interface SegmentsRequest extends GenerateRequest {
   prepare?: Preset['prepare'];
@@ -56,9 +56,7 @@ function withStandInsKept(outcome: Outcome, { text, standIns }: ModelInput): Out
 export async function translateSegments(generator: Generator, { prepare, ...given }: SegmentsRequest) {
   if (!prepare) return generator.generate(given);
   const request = { ...given, banUnknown: true };
-  const inputs = generator.roundTrip
-    ? await prepare(request.sources, (words) => generator.roundTrip!(words))
-    : request.sources.map(asItIs);
+  const inputs = await prepare(request.sources, (words) => generator.roundTrip!(words));
 
   const asked = [...inputs.keys()].filter(
     (i) => inputs[i].standIns.length === 0 || stretchesOf(inputs[i]).some(isTranslated),

@@ -9,8 +9,7 @@ import { run, settingsOf, submit, translated, untilAborted } from '../../../../t
 import { StandIn } from '../../../../test/support/stand-in.js';
 import { activeJobs, cancelJob, deleteJob, JobStateError, jobStatus, listJobs, retryJob } from '#jobs';
 import { reselectJob } from '../retry.js';
-import { readyTasks, runTask } from '#jobs';
-import { sweepDeleted, UnknownJobError } from '#jobs';
+import { readyTasks, runTask, sweepDeleted, UnknownJobError } from '#jobs';
 import { runJob } from '../runner/run-job.js';
 
 const keysOf = async (store) => (await Readable.from(store.list('')).toArray()).map(({ key }) => key);

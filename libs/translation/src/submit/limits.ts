@@ -23,7 +23,7 @@ export function checkRecipe({ recipe, models }: Settings, limits: Limits): void 
 /** A job stores every column, each cell with its column's name, and so may take this many times the limit of a file. */
 const expansion = 8;
 
-type Texts = { text: string } | { source: string; translation: string };
+type Texts = { id?: string; columns?: object } & ({ text: string } | { source: string; translation: string });
 
 /** The rows' bytes are summed too, since Parquet and xlsx store a text once however often it is used. */
 async function measure(
@@ -31,16 +31,15 @@ async function measure(
   limits: Limits,
   keepsColumns = false,
 ): Promise<void> {
-  let [rows, total, wholeTotal] = [0, 0, 0];
+  let [rows, total, others] = [0, 0, 0];
   for await (const batch of batches) {
     for (const row of batch) {
       const texts = 'text' in row ? [row.text] : [row.source, row.translation];
       const bytes = Math.max(...texts.map((text) => Buffer.byteLength(text)));
       rows++;
       total += bytes;
-      const whole = bytesOf(row);
-      wholeTotal += whole;
-      if (keepsColumns && whole > limits.wholeRowBytes) {
+      others += bytesOf([row.id, row.columns]);
+      if (keepsColumns && bytesOf(row) > limits.wholeRowBytes) {
         throw new LimitError(
           `${name}, row ${rows}: with its kept columns, the row is over the limit of ${limits.wholeRowBytes} bytes. Remove the large ones.`,
         );
@@ -52,7 +51,7 @@ async function measure(
       }
     }
     if (rows > limits.rows) throw new LimitError(`${name} is over the limit of ${limits.rows} rows. Divide it.`);
-    if (Math.max(total, wholeTotal / expansion) > limits.fileBytes) throw overSize(name, limits.fileBytes);
+    if (Math.max(total, others / expansion) > limits.fileBytes) throw overSize(name, limits.fileBytes);
   }
 }
 

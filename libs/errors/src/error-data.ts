@@ -5,18 +5,18 @@ import { StoreError, StoreRefusedError, UnfitError } from './errors.js';
 /** The classes that callers tell apart, each before those that it extends. */
 const classes = [LimitError, InputError, StoreRefusedError, StoreError, RemakableError, DamagedError, UnfitError];
 
-export interface Fault extends Partial<Pick<Error, 'name' | 'stack'>> {
+export interface ErrorData extends Partial<Pick<Error, 'name' | 'stack'>> {
   /** Its place in `classes`, or -1. */
   kind: number;
   message: string;
 }
 
-export function toFault(error: unknown): Fault {
+export function toErrorData(error: unknown): ErrorData {
   const kind = classes.findIndex((type) => error instanceof type);
   const details = error instanceof Error && { name: error.name, stack: error.stack };
   return { kind, message: messageOf(error), ...details };
 }
 
-export function fromFault({ kind, message, ...details }: Fault): Error {
+export function fromErrorData({ kind, message, ...details }: ErrorData): Error {
   return Object.assign(new (classes[kind] ?? Error)(message), details);
 }
