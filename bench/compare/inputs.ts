@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { collect, openPairs, openRows } from '#corpus';
 import { seededValues } from '#checkpoint';
 import { makeWhole } from '#store';
 import { byt5Shapes, writeSeededCheckpoint } from '../seeded-checkpoint.js';
+import { sentencePieceModel } from '../sentencepiece-writer.js';
 import { flags, Skipped, workPath } from './context.js';
 
 export interface Example {
@@ -69,5 +70,64 @@ export async function shapedModel(shape: keyof typeof byt5Shapes): Promise<strin
       writeSeededCheckpoint(draft, { config: byt5Shapes[shape], dtype, adjust }),
     );
   }
+  return folder;
+}
+
+const stacks = (layers: number, heads: number, width: number) =>
+  Object.fromEntries(
+    ['encoder', 'decoder'].flatMap((stack) => [
+      [`${stack}_layers`, layers],
+      [`${stack}_attention_heads`, heads],
+      [`${stack}_ffn_dim`, width],
+    ]),
+  );
+
+const subwordShapes = {
+  'opus-mt': {
+    model_type: 'marian',
+    vocab_size: 58_101,
+    d_model: 512,
+    activation_function: 'swish',
+    ...stacks(6, 8, 2048),
+  },
+  nllb: {
+    model_type: 'm2m_100',
+    vocab_size: 256_206,
+    d_model: 1024,
+    activation_function: 'relu',
+    ...stacks(12, 16, 4096),
+  },
+};
+export type SubwordShape = keyof typeof subwordShapes;
+
+const wordOf = (n: number) => `w${n.toString(36)}`;
+
+/** Sources of 23 words, each one token of a subword shape, which the end token makes 24. */
+export function randomWords(count: number): Example[] {
+  const words = (i: number) =>
+    Array.from(seededValues(`words ${i}`, 23, 1e4), (value) => wordOf(Math.round(2e4 + value)));
+  return Array.from({ length: count }, (_, i) => ({ source: words(i).join(' ') }));
+}
+
+/** Seeded weights, and a Marian tokenizer with a word for each token. */
+export async function subwordModel(shape: SubwordShape): Promise<string> {
+  const folder = workPath(`${shape}-shape`);
+  if (existsSync(folder)) return folder;
+  const sizes = subwordShapes[shape];
+  const words = Array.from({ length: sizes.vocab_size - 4 }, (_, n) => `▁${wordOf(n)}`);
+  const isMarian = shape === 'opus-mt';
+  const pieces = isMarian ? ['</s>', '<unk>', '<s>', ...words, '<pad>'] : ['<s>', '<pad>', '</s>', '<unk>', ...words];
+  const model = sentencePieceModel(['<unk>', '<s>', '</s>', ...words]);
+  const files = {
+    'source.spm': model,
+    'target.spm': model,
+    'vocab.json': JSON.stringify(Object.fromEntries(pieces.map((piece, id) => [piece, id]))),
+    'tokenizer_config.json': JSON.stringify({ tokenizer_class: 'MarianTokenizer', bos_token: '<s>' }),
+  };
+  const config = { ...sizes, scale_embedding: true, normalize_before: !isMarian, normalize_embedding: false };
+  await makeWhole(folder, async (draft) => {
+    writeSeededCheckpoint(draft, { config });
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(draft, name), content);
+  });
   return folder;
 }

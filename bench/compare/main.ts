@@ -5,7 +5,17 @@ import { floorOf } from './floor.js';
 import { news, sentences, spread } from './inputs.js';
 import { karum } from './karum.js';
 import { retrievers, scorers, selectors } from './text.js';
-import { akkadianTiny, byt5, karumTranslating, t5Small, translators, type Workload } from './translation.js';
+import {
+  akkadianTiny,
+  bartAgreement,
+  byt5,
+  karumTranslating,
+  peerTranslating,
+  subwords,
+  t5Small,
+  translators,
+  type Workload,
+} from './translation.js';
 
 const onGpu = flags.device !== 'cpu';
 const someNews = (count: number) => spread(news(), count * flags.scale);
@@ -25,6 +35,14 @@ const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {
   'mbr-byt5-small': async () => withFloor(await byt5('small', onGpu ? 256 : 12), true),
   'beam-t5-small': () => withFloor(t5Small('beam', someNews(500), builtInRecipes.beam)),
   'greedy-t5-small': () => withFloor(t5Small('greedy', someNews(1000), builtInRecipes.greedy)),
+  'beam-opus-mt': async () => translators(await subwords('opus-mt', 'beam', 256)),
+  'mbr-opus-mt': async () => translators(await subwords('opus-mt', 'mbr', 48)),
+  'beam-nllb': async () => translators(await subwords('nllb', 'beam', 64)),
+  'mbr-nllb': async () => translators(await subwords('nllb', 'mbr', 12)),
+  async 'int8-bart'() {
+    const work = await bartAgreement(100);
+    return [karumTranslating(work, 'int8'), peerTranslating('ctranslate2', 'int8', work)];
+  },
   'select-20-sacrebleu': () => selectors(20, 400, 'sacrebleu'),
   'select-20-fastchrf': () => selectors(20, 400, 'fastchrf'),
   'select-256-sacrebleu': () => selectors(256, 8, 'sacrebleu'),

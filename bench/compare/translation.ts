@@ -1,10 +1,21 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { collect, openRows } from '#corpus';
 import { score as evaluate } from '#karum';
 import { builtInRecipes, type Recipe, recipeSchema } from '#schemas';
 import { widthOf } from '#search';
 import { akkadianModel, type Contender, flags, type Measure, threads, workPath, writeRows } from './context.js';
-import { type Example, randomSources, sentences, shapedModel, spread } from './inputs.js';
+import {
+  type Example,
+  news,
+  randomSources,
+  randomWords,
+  sentences,
+  shapedModel,
+  spread,
+  subwordModel,
+  type SubwordShape,
+} from './inputs.js';
 import { karum } from './karum.js';
 import { runPeer, tune, type Tuning } from './peers.js';
 
@@ -16,6 +27,8 @@ export interface Workload {
   recipe: Recipe;
   /** Batch sizes for the peers to try, the likeliest first. */
   batches: number[];
+  /** Tokens that the model forces, which a peer must be told. */
+  forced?: string[];
 }
 
 const onGpu = flags.device !== 'cpu';
@@ -55,6 +68,33 @@ export async function byt5(shape: 'small' | 'base' | 'xl', count: number): Promi
   return { name: shape, model: await shapedModel(shape), prefix: '', examples, recipe, batches };
 }
 
+export async function subwords(shape: SubwordShape, kind: 'beam' | 'mbr', count: number): Promise<Workload> {
+  const recipe = recipeSchema.parse({ ...(kind === 'beam' ? builtInRecipes.beam : pool), maxNewTokens: 24 });
+  const examples = randomWords(Math.ceil(count * flags.scale));
+  const batches = kind === 'beam' ? [32, 16, 64] : [Math.min(16, Math.ceil(examples.length / 2)), 8];
+  return { name: `${kind}-${shape}`, model: await subwordModel(shape), prefix: '', examples, recipe, batches };
+}
+
+/** Passages of four news lines, with bart-large-cnn's greedy float32 output as their references. */
+export async function bartAgreement(count: number): Promise<Workload> {
+  const lines = news().map(({ source }) => source);
+  const starts = spread([...lines.keys()].slice(0, -4), Math.ceil(count * flags.scale));
+  const examples = starts.map((i) => ({ source: lines.slice(i, i + 4).join(' ') }));
+  const recipe = recipeSchema.parse({ ...builtInRecipes.greedy, maxNewTokens: 32 });
+  const work = {
+    name: 'bart',
+    model: 'facebook/bart-large-cnn',
+    prefix: '',
+    examples,
+    recipe,
+    batches: [16],
+    forced: ['<s>'],
+  };
+  await karumTranslating(work, 'float32').run();
+  const outputs = await collect(await openRows(workPath('karum.csv'), { textColumn: 'translation' }));
+  return { ...work, examples: examples.map((example, i) => ({ ...example, reference: outputs[i].text })) };
+}
+
 async function scored(measure: Measure, output: string, { examples }: Workload): Promise<Measure> {
   if (examples[0].reference === undefined) return measure;
   return {
@@ -73,6 +113,7 @@ export function karumTranslating(work: Workload, precision?: string): Contender 
       prefix: work.prefix,
       recipe,
       output,
+      preset: 'raw',
       split: 'never',
       device: flags.device,
       precision,
@@ -86,7 +127,7 @@ export function karumTranslating(work: Workload, precision?: string): Contender 
   return { name: `Karum ${precision ?? flags.device}`, run: () => scored(translate(work.examples), output, work) };
 }
 
-function peerTranslating(peer: 'ctranslate2' | 'transformers', precision: string, work: Workload): Contender {
+export function peerTranslating(peer: 'ctranslate2' | 'transformers', precision: string, work: Workload): Contender {
   const { model, prefix, recipe, examples, batches } = work;
   const output = workPath('peer.jsonl');
   const converted = workPath(`ctranslate2-${basename(model)}-${precision}`);
@@ -99,6 +140,7 @@ function peerTranslating(peer: 'ctranslate2' | 'transformers', precision: string
       precision,
       device,
       prefix,
+      forced: work.forced ?? [],
       recipe,
       threads,
       tuning,

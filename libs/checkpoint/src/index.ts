@@ -9,5 +9,7 @@ export { type LanguagePair, languageTag, resolvePair } from './tokenizer/languag
 export { loadTokenizer } from './tokenizer/load.js';
 export type { Tokenizer } from './tokenizer/tokenizer.js';
 export * from './weights/checkpoint.js';
+export { openPytorchFile } from './weights/pytorch/file.js';
+export { openSafetensors } from './weights/safetensors.js';
 export * from './weights/seeded.js';
 export * from './weights/shapes.js';

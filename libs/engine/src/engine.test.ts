@@ -184,3 +184,26 @@ test('a generator may be closed twice, and then refuses work', async () => {
   await generator.close();
   await expect(generate(generator, ['No.'], pool)).rejects.toThrow('The model was closed');
 });
+
+describe('a model with language tokens and absolute positions', async () => {
+  const nllb = await pinModel({ name: 'nllb', id: tinyCheckpoint('nllb') });
+  const pair = { from: 'en', to: 'de' };
+
+  test.each([1e6, 5e8])('gives bit-equal draws alone and in a batch, with %i parameters', (parameters) =>
+    withGenerator({ ...nllb, parameters }, { threads: 1 }, async (generator) => {
+      const recipe = { ...builtInRecipes.mbr, maxNewTokens: 12 };
+      const together = await generate(generator, sources.slice(0, 10), recipe, pair);
+      for (const i of [0, 4, 9]) expect(await generate(generator, [sources[i]], recipe, pair)).toEqual([together[i]]);
+    }),
+  );
+
+  test('keeps to its positions, counts no forced token, and needs its languages', () =>
+    withGenerator(nllb, {}, async (generator) => {
+      const upTo = (n) => ({ ...builtInRecipes.greedy, minNewTokens: n, maxNewTokens: n });
+      const [long, short] = await generate(generator, ['x'.repeat(198), 'No.'], upTo(300), pair);
+      expect(long.error).toMatch(/201 tokens.*at most 200/);
+      expect(short.draws).toMatchObject([{ tokens: 199, stopped: 'cut' }]);
+      expect((await generate(generator, ['No.'], upTo(3), pair))[0].draws).toMatchObject([{ tokens: 3 }]);
+      await expect(generate(generator, ['No.'], upTo(3))).rejects.toThrow(/Give --from/);
+    }));
+});

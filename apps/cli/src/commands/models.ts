@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Manifest } from '#checkpoint';
 import { table } from '../table.js';
-import { wholeNumber } from '../whole-number.js';
+import { wholeNumber } from '../flags.js';
 
 export function addModelsCommand(program: Command): void {
   const models = program.command('models').description('list, download and register models');

@@ -129,3 +129,17 @@ describe('subwords', () => {
     await expect(loadTokenizer(folder)).rejects.toThrow(message);
   });
 });
+
+it.each(['mt5', 'bart', 'm2m100', 'byt5'])("%s's tokenizer takes a word of a megabyte", async (name) => {
+  const tokenizer = await loadTokenizer(tinyCheckpoint(name));
+  const word = name === 'byt5' ? '\uFFFD'.repeat(3e5) : 'te'.repeat(5e5);
+  expect(tokenizer.decode(tokenizer.encode(word)) === word).toBe(true);
+});
+
+it('normalises a long text as it does its parts', async () => {
+  const tokenizer = await t5();
+  const part = 'Cafe\u0301 ﬁne 😀 ';
+  expect(tokenizer.decode(tokenizer.encode(part.repeat(3000)))).toBe(
+    tokenizer.decode(tokenizer.encode(part)).concat(' ').repeat(3000).slice(0, -1),
+  );
+});

@@ -27,6 +27,19 @@ const onCpu = async (recipe, texts = sources) =>
     draws: draws.map((draw) => ({ ...draw, logProb: expect.closeTo(draw.logProb, 2) })),
   }));
 
+/** The texts of a model with biases and absolute positions on some devices, and then on the CPU. */
+async function marianOn(devices) {
+  const marian = await pinModel({ name: 'marian', id: tinyCheckpoint('marian') });
+  const recipe = { searches: [{ type: 'beam', beams: 3 }], maxNewTokens: 8 };
+  const textsOn = (on) =>
+    withGenerator(marian, { devices: on, precision: 'float32' }, async (generator) =>
+      (await generate(generator, sources.slice(0, 3), recipe, { to: 'de' })).map(({ draws }) =>
+        draws.map(({ text }) => text),
+      ),
+    );
+  return [await textsOn(devices), await textsOn([cpu])];
+}
+
 function zeroed(bytes) {
   const pointer = host().allocate(bytes);
   new Uint8Array(koffi.view(pointer, bytes)).fill(0);
@@ -49,6 +62,11 @@ describe('with the caches kept on the device', () => {
     const read = vi.spyOn(Block.prototype, 'content');
     expect(await run([resident()], builtInRecipes[name])).toEqual(wanted);
     expect(read).not.toHaveBeenCalled();
+  });
+
+  test('a Marian model gives the same draws', async () => {
+    const [got, wanted] = await marianOn([resident()]);
+    expect(got).toEqual(wanted);
   });
 
   test('the bytes that cross to and from the host in a step do not grow with the cache', async () => {
@@ -95,6 +113,11 @@ describe.runIf(hasSwiftShader)('WebGPU on SwiftShader', () => {
     const texts = sources.slice(0, 4);
     const wanted = await onCpu(builtInRecipes[name], texts);
     expect(await run(findDevices.webgpu(), builtInRecipes[name], texts)).toEqual(wanted);
+  });
+
+  test("a Marian model gives the CPU's results", async () => {
+    const [got, wanted] = await marianOn(findDevices.webgpu());
+    expect(got).toEqual(wanted);
   });
 
   test('is used when asked for, and never by auto', async () => {
