@@ -42,6 +42,19 @@ describe.skipIf(lacksServers('workers and reducers'))('workers and reducers', ()
     expect(await reducer.metric('karum_tasks_total{stage="reduce",outcome="done"}')).toBeGreaterThan(0);
   });
 
+  it('pool a T5 and a Marian model in one job', async () => {
+    cluster.addModel('marian', { id: tinyCheckpoint('marian'), to: 'de' });
+    const models = ['tiny', 'marian'];
+    const input = cluster.file('pooled.txt', sentences(6));
+    for (const name of models) cluster.serve('worker', ['--device', 'cpu'], { KARUM_WORKER_MODELS: name });
+    const output = await cluster.output(await cluster.submit(input, { ...request, models }));
+    const origins = recordsOf(output).flatMap(({ segments }) =>
+      segments[0].candidates.map(({ from }) => from.split(':')[0]),
+    );
+    expect(new Set(origins)).toEqual(new Set(models));
+    expect(output).toBe(await rig.localRun(input, models));
+  });
+
   it.runIf(existsSync('/proc'))('load neither onnxruntime nor koffi in a reducer', async () => {
     standIn(0);
     await cluster.finished(await submit(['one row']));

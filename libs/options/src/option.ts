@@ -6,6 +6,7 @@ export interface Option {
     | 'column'
     | 'sheet'
     | 'prompt'
+    | 'language'
     | 'integer'
     | 'number'
     | 'on'

@@ -20,17 +20,37 @@ export const columnOptions = {
 } as const satisfies Options;
 
 // prettier-ignore
+export const languageOptions = {
+  from: { type: 'language', value: 'code', help: "the source language, such as en or the model's own eng_Latn" },
+  to: { type: 'language', value: 'code', help: 'the target language, such as de or zh-Hant' },
+} as const satisfies Options;
+
 /** What a user chooses about a translation besides its input, models and memory. Each overrides the manifests. */
 export const jobOptions = {
   ...columnOptions,
+  ...languageOptions,
   preset: { type: 'preset', help: 'plain, raw, akkadian, akkadian-starter, chinese or nahuatl' },
   prefix: { type: 'prompt', value: 'text', help: 'the prompt that goes before each source' },
-  recipe: { type: 'recipe', value: 'name|file', help: 'a built-in recipe, such as greedy, beam or deep-past, or a JSON file (default: mbr)' },
+  recipe: {
+    type: 'recipe',
+    value: 'name|file',
+    help: 'a built-in recipe, such as greedy, beam or deep-past, or a JSON file (default: mbr)',
+  },
   utility: { type: 'utility', help: "a utility, or a mix such as chrf=0.5,bleu=0.5, in place of the recipe's" },
   precision: { type: 'precision', help: "int8, float32, bfloat16 or float16 (default: the device's best)" },
   seed: { type: 'integer', default: 0, help: 'the seed of the samples' },
-  split: { type: 'text', value: 'when', choices: ['auto', 'never'], default: 'auto', help: 'auto splits rows into segments; never keeps them whole' },
-  segmentBytes: { type: 'integer', min: 16, help: "the most bytes in a segment (default: the manifest's or the preset's)" },
+  split: {
+    type: 'text',
+    value: 'when',
+    choices: ['auto', 'never'],
+    default: 'auto',
+    help: 'auto splits rows into segments; never keeps them whole',
+  },
+  segmentBytes: {
+    type: 'integer',
+    min: 16,
+    help: "the most bytes in a segment (default: the manifest's or the preset's)",
+  },
 } as const satisfies Options;
 
 // prettier-ignore

@@ -6,7 +6,14 @@ import { presetNames } from '#text';
 import { pinnedModelSchema, precisions } from '#checkpoint';
 import { columnOptionsSchema } from './options.js';
 
-const jobModelSchema = z.object({ pinned: pinnedModelSchema, prefix: z.string(), preset: z.enum(presetNames) });
+const jobModelSchema = z.object({
+  pinned: pinnedModelSchema,
+  prefix: z.string(),
+  preset: z.enum(presetNames),
+  /** The model's own language codes, if it takes any. */
+  from: z.string().optional(),
+  to: z.string().optional(),
+});
 
 const versionsSchema = z.object({ engine: z.int(), text: z.int(), selection: z.int() });
 
@@ -18,6 +25,8 @@ export const settingsSchema = z.object({
   precision: z.enum(precisions).optional(),
   /** Splits, tidies and joins. Each model's own preset normalises what it reads. */
   preset: z.enum(presetNames),
+  /** The target language as a tag such as `de` or `zh-Hant`, if it is known. */
+  language: z.string().optional(),
   recipe: recipeSchema,
   seed: z.int(),
   /** Absent when rows are never split. */

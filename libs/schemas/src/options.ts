@@ -19,6 +19,7 @@ const types = {
   text: z.string().min(1),
   column: z.string().min(1),
   sheet: z.string().min(1),
+  language: z.string().min(1).max(50),
   prompt: z.string().max(1024),
   integer: z.int().min(0),
   number: z.number().min(0),

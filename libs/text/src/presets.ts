@@ -35,8 +35,8 @@ export interface Preset {
   unmatched(this: void, source: string, translation: string): number[];
   /** Below this share of its source's letters, a translation has probably left something out. */
   leastShare: number;
-  /** A row's translation from those of its segments. */
-  join(this: void, segments: readonly TranslatedSegment[], row: string): string;
+  /** A row's translation from those of its segments. `language` is the target's tag, if it is known. */
+  join(this: void, segments: readonly TranslatedSegment[], row: string, language?: string): string;
 }
 
 export const presetNames = ['plain', 'raw', 'akkadian', 'akkadian-starter', 'chinese', 'nahuatl'] as const;

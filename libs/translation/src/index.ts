@@ -11,5 +11,5 @@ export { splitRow } from './stages/segments.js';
 export { incomingFile, isTexts, type JobInput } from './submit/input.js';
 export type { Limits } from './submit/limits.js';
 export { previewInput } from './submit/preview.js';
-export { checkPrompt, type ChosenModel, resolveSettings } from './submit/settings.js';
+export { type ChosenModel, promptOf, resolveSettings, withLanguages } from './submit/settings.js';
 export { type Submission, submitJob } from './submit/submit.js';

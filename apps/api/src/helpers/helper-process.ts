@@ -5,7 +5,14 @@ import { encodeRecords } from '#corpus';
 import { messageOf, StoreError } from '#errors';
 import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#schemas';
 import { findServedManifest, type NamedManifest, pinModel } from '#checkpoint';
-import { checkPrompt, type ChosenModel, previewInput, resolveSettings, type Submission, submitJob } from '#translation';
+import {
+  type ChosenModel,
+  previewInput,
+  resolveSettings,
+  type Submission,
+  submitJob,
+  withLanguages,
+} from '#translation';
 import { repairJob, retryJob } from '#jobs';
 import { openResults, scorePool } from '#review';
 import { openJobStore } from '#karum/kinds';
@@ -38,9 +45,8 @@ async function pin(manifest: NamedManifest): Promise<ChosenModel> {
 }
 
 async function settingsOf({ models, options }: Order) {
-  const manifests = models.map(findServedManifest);
-  for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
-  return resolveSettings(options, await Promise.all(manifests.map(pin)));
+  const chosen = models.map(findServedManifest).map(async (manifest) => withLanguages(await pin(manifest), options));
+  return resolveSettings(options, await Promise.all(chosen));
 }
 
 async function bytesOf(wanted: Download, onGuard?: () => void): Promise<AsyncIterable<Buffer>> {

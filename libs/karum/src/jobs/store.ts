@@ -1,7 +1,7 @@
 import { type OutputOptions, writeRecords } from '#corpus';
 import type { ListQuery } from '#schemas';
 import { cancelJob, deleteJob, jobStatus, listJobs, repairJob, retryJob } from '#jobs';
-import { checkPrompt, type ChosenModel, resolveSettings, runJob, submitJob } from '#translation';
+import { type ChosenModel, resolveSettings, runJob, submitJob, withLanguages } from '#translation';
 import { openResults, type OutputShape, readRows, type RowRange } from '#review';
 import { generatorOpener } from '../engine.js';
 import type { KarumStore } from '../kinds.js';
@@ -11,10 +11,9 @@ async function chooseModels({ models, adapter, options }: Order): Promise<Chosen
   if (models.length === 0) return [];
   const { findManifest, pinModel } = await import('#checkpoint');
   const manifests = models.map((name) => ({ ...findManifest(name), ...(adapter !== undefined && { adapter }) }));
-  // Before any is pinned, which may mean a download.
-  for (const manifest of manifests) checkPrompt(manifest.name, manifest, options);
   const chosen: ChosenModel[] = [];
-  for (const manifest of manifests) chosen.push({ manifest, pinned: await pinModel(manifest) });
+  for (const manifest of manifests)
+    chosen.push(await withLanguages({ manifest, pinned: await pinModel(manifest) }, options));
   return chosen;
 }
 

@@ -36,7 +36,8 @@ function rewrap({ source, translation }: TranslatedSegment): string {
 }
 
 /** A row's translation: the row with each segment replaced, so that all that lay between the segments is kept. */
-export function joinInLayout(segments: readonly TranslatedSegment[], row: string): string {
+export function joinInLayout(segments: readonly TranslatedSegment[], row: string, language = ''): string {
+  const isUnspaced = /^(zh|yue|ja)\b/.test(language);
   if (segments.every(({ translation }) => translation === '')) return '';
   let [result, last, read] = ['', '', 0];
   for (const [i, segment] of segments.entries()) {
@@ -45,7 +46,7 @@ export function joinInLayout(segments: readonly TranslatedSegment[], row: string
     const afterMargin = read + (i === 0 || /^\s*[\n\r]/.test(margin) ? margin.length : 0);
     const at = row.startsWith(segment.source, afterMargin) ? afterMargin : row.indexOf(segment.source, read);
     let between = row.slice(read, at);
-    if (i > 0 && /^ *$/.test(between)) between = endsUnspaced.test(last.slice(-2)) ? '' : between || ' ';
+    if (i > 0 && /^ *$/.test(between)) between = isUnspaced || endsUnspaced.test(last.slice(-2)) ? '' : between || ' ';
     last = rewrap(segment);
     result += between + last;
     read = at + segment.source.length;

@@ -93,6 +93,13 @@ describe('lines', () => {
         row,
       );
     expect(join(english, chinese, 'Sit. Go.')).toBe('坐。走。');
+    expect(
+      joinInLayout(
+        english.map((source) => ({ source, translation: '坐.' })),
+        'Sit. Go.',
+        'zh-Hant',
+      ),
+    ).toBe('坐.坐.');
     expect(join(chinese, english, '坐。走。')).toBe('Sit. Go.');
   });
 });

@@ -10,12 +10,18 @@ const segmentsAtOnce = 16;
 const marginCharacters = 200;
 
 /** Takes for each segment in turn the candidate that brings the row nearest its reference: exact for one segment. */
-export async function bestPossible(choices: Choice[], row: PlannedRow, { preset, recipe }: Settings, clock: Clock) {
+export async function bestPossible(
+  choices: Choice[],
+  row: PlannedRow,
+  { preset, language, recipe }: Settings,
+  clock: Clock,
+) {
   const reference = row.reference!;
   const join = (texts: string[]) =>
     presets[preset].join(
       row.segments.map(({ source }, i) => ({ source, translation: texts[i] })),
       row.source,
+      language,
     );
   const scoreOf = (text: string, against = reference) => scoreSentence(text, [against], recipe.tokenize).score;
 

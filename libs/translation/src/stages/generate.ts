@@ -46,6 +46,8 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
   };
   const request = {
     prefix: model.prefix,
+    from: model.from,
+    to: model.to,
     sources: wanted.map((index) => presets[model.preset].normalize(segments[index])),
     prepare: presets[model.preset].prepare,
     recipe: settings.recipe,

@@ -25,8 +25,8 @@ function identityOf({ models, ...settings }: Settings, files: (JobFile | undefin
   return digestOf([
     { ...settings, columns: { ...settings.columns, keepColumns: undefined } },
     files.map((file) => file && [file.digest, extname(file.name).toLowerCase()]),
-    models.map(({ pinned: { name, digest, adapter, maxSourceBytes }, prefix, preset }) => {
-      return [digest, adapter?.digest, maxSourceBytes, prefix, preset, models.length > 1 && name];
+    models.map(({ pinned: { name, digest, adapter, maxSourceBytes }, prefix, preset, from, to }) => {
+      return [digest, adapter?.digest, maxSourceBytes, prefix, preset, from, to, models.length > 1 && name];
     }),
   ]);
 }
