@@ -79,6 +79,14 @@ async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boole
 
 const complete: Inventory = { open: [], hasPool: () => true, isPooled: () => true };
 
+/** Most of the unfinished jobs in a list are waiting their turn, which one request can show. */
+async function inventoryFor(stored: StoredJob, isLikelyDone: boolean): Promise<Inventory> {
+  const needsPools = stored.job.settings.models.length > 0 && stored.windows[0]?.shards.length > 0;
+  if (isLikelyDone || !needsPools || (await stored.store.names(`${stored.folder}/pools`)).length > 0)
+    return inventoryOf(stored);
+  return { open: [...stored.windows.keys()], hasPool: () => false, isPooled: () => false };
+}
+
 function finished({ settings, utility }: Job, report: Report, segments: number) {
   const all = { done: segments, total: segments };
   const generated = settings.models.map(({ pinned }) => ({ model: pinned.name, ...all }));
@@ -86,13 +94,13 @@ function finished({ settings, utility }: Job, report: Report, segments: number) 
   return { phase: 'done', details: { generated, reduced: all, rows, utility, settings, report } } as const;
 }
 
-/** A list asks for many statuses, so that of a finished or an unplanned job takes one object. */
+/** A list asks for many statuses, so that of a job that is finished or has not begun takes one request. */
 export async function describe(store: Store, job: Job, isLikelyDone = true) {
   const reportSlot = new StoredJob(store, job).report();
   let report = isLikelyDone ? await reportSlot.find() : undefined;
   if (report?.translated !== undefined) return finished(job, report, report.translated);
   const stored = await storedJob(store, job);
-  const found = stored.plan && !report ? await inventoryOf(stored) : complete;
+  const found = stored.plan && !report ? await inventoryFor(stored, isLikelyDone) : complete;
   if (stored.plan && found.open.length === 0) report ??= await reportSlot.find();
   if (report) return finished(job, report, sizeOf(stored, allShards(stored)).segments);
   const progress = await progressOf(stored, found, !job.halted);
