@@ -58,13 +58,14 @@ describe.skipIf(lacks('costs and refusals', 's3') || lacks('costs and refusals',
       await Readable.from(Array(979).keys()).forEach(addOld, { concurrency: 16 });
       const ids = await Promise.all(lines(20).map((text) => submit(store, [text])));
       await Promise.all(ids.slice(0, 3).map((id) => run(store, id)));
+      await Promise.all(ids.slice(3, 12).map((job) => runTask(store, { stage: 'plan', job })));
       await new Reconciler(store, queues).pass();
       const [reader, pages] = [await storeAt('many'), []];
       const list = async () => pages.push(await listJobs(reader, { limit: 20 }));
       expect((await proxy.during(list)).length).toBeLessThan(50);
       expect(await proxy.during(list)).toHaveLength(42);
       expect([pages[0].total, pages[0].jobs.map(({ id }) => id).sort()]).toEqual([1000, ids.toSorted()]);
-      await deleteJob(store, ids[0]);
+      await deleteJob(reader, ids[0]);
       const latest = await submit(store, ['the latest']);
       await list();
       expect([pages[2].total, pages[2].jobs[0].id]).toEqual([1000, latest]);
