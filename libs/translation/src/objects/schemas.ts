@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { columnTypesSchema } from '#corpus';
+import type { ColumnTypes } from '#corpus';
 import { candidateSchema, rowSchema, segmentSchema, verdictSchema } from '#schemas';
 
 /** A segment's shard within its window, and its index in that shard. */
@@ -9,7 +9,7 @@ export const planSchema = z.object({
   windows: z.array(z.object({ rows: z.int(), shards: z.array(z.object({ segments: z.int(), bytes: z.int() })) })),
   /** The names of the input's other columns. */
   columns: z.array(z.string()),
-  columnTypes: columnTypesSchema.optional(),
+  columnTypes: z.record(z.string(), z.custom<ColumnTypes[string]>()).optional(),
   /** The first position of each object of columns, and the one past its last. The first release kept them in the rows. */
   columnSpans: z.array(z.tuple([z.int(), z.int()])).optional(),
   seconds: z.number(),
