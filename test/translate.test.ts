@@ -114,7 +114,7 @@ describe('a run of several shards', () => {
     const [store, output] = [scratchFolder(), newOutput()];
     writeFileSync(output, 'old');
     const { child, ended } = start(argsFor(output), { store });
-    await vi.waitUntil(() => filesIn(store).some((name) => /pools.*json$/.test(name)), {
+    await vi.waitUntil(() => filesIn(store).some((name) => /pools\/0\/.*json$/.test(name)), {
       timeout: 100_000,
       interval: 10,
     });
