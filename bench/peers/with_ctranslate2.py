@@ -20,7 +20,7 @@ def prepare(job):
     def text(tokens):
         if as_bytes:
             return bytes(ord(token) for token in tokens if len(token) == 1).decode(errors="ignore")
-        return tokenizer.convert_tokens_to_string(tokens[len(forced) :])
+        return tokenizer.convert_tokens_to_string([token for token in tokens if token not in forced])
 
     def load():
         lanes = tuning["lanes"]

@@ -50,6 +50,6 @@ export interface Generator {
   /** One outcome for each source, in order. A source too long for the model gets an error; it is never cut. */
   generate(request: GenerateRequest): Promise<Outcome[]>;
   /** Each text as the model reads it, without what its tokenizer lacks, and its tokens less the control tokens. */
-  roundTrip?(texts: string[]): Promise<{ text: string; tokens: number }[]>;
+  roundTrip(texts: string[]): Promise<{ text: string; tokens: number }[]>;
   close(): Promise<void>;
 }

@@ -32,7 +32,7 @@ export async function pinModel(manifest: NamedManifest, { refresh = false } = {}
   // What is at hand is checked now, so that a job is refused and does not fail later on a worker.
   if (isAbsolute(id)) {
     openCheckpoint(id, adapterId && isAbsolute(adapterId) ? adapterId : undefined).close();
-    await loadTokenizer(id);
+    (await loadTokenizer(id)).encode('');
   }
 
   const origin = await originOf(id, modelContents);

@@ -8,6 +8,8 @@ import { readChecked, writeChecked } from './checked-file.js';
 /** File systems keep coarse times, so a file this fresh could change again and keep its change time. */
 const settleMilliseconds = 2000;
 
+export const isSettled = ({ ctimeMs }: Stats): boolean => Date.now() - ctimeMs > settleMilliseconds;
+
 export const digestOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 /** Differs once a file is written to. Unlike the modification time, no copying program can put the change time back. */
@@ -23,12 +25,12 @@ export async function hashFile(path: string, like?: string): Promise<string> {
   const memo = join(cacheFolder(), 'hashes', digestOf([path, stampOf(stats), like?.length === 40]));
   const known = await readChecked(memo);
   if (known) return known.toString();
-  const isSettled = Date.now() - stats.ctimeMs > settleMilliseconds;
+  const mayRemember = isSettled(stats);
   const hash = hashLike(like, stats.size);
   for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
   const hex = hash.digest('hex');
   // A cache that cannot be written only costs the time to hash again.
-  if (isSettled) await writeChecked(memo, hex).catch(() => {});
+  if (mayRemember) await writeChecked(memo, hex).catch(() => {});
   return hex;
 }
 

@@ -37,7 +37,8 @@ export const tokenizerClasses: Record<string, TokenizerClass> = {
     async load(folder) {
       const pieces = folder.vocabulary();
       const { tokenizer, codes } = folder.build(await folder.sentencePiece('source.spm', pieces));
-      const target = folder.build(await folder.sentencePiece('target.spm', pieces)).tokenizer;
+      const targetSide = await folder.sentencePiece('target.spm', pieces);
+      let target: Tokenizer | undefined;
       const [from, to] = [folder.settings.source_lang, folder.settings.target_lang].map((code) =>
         code && isOneLanguage(code) ? code : undefined,
       );
@@ -45,7 +46,7 @@ export const tokenizerClasses: Record<string, TokenizerClass> = {
       return {
         ...tokenizer,
         encode,
-        encodeTarget: (text) => target.encode(text),
+        encodeTarget: (text) => (target ??= folder.build(targetSide).tokenizer).encode(text),
         languages: { to: codes, only: { from, to } },
       };
     },

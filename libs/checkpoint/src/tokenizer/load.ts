@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '#errors';
 import { familyFiles } from '../families/config.js';
+import { isSettled, stampOf } from '../integrity/file-hash.js';
 import { readJson } from '../json-file.js';
 import { readSettings } from './added-tokens.js';
 import { byteTokenizer } from './bytes.js';
@@ -36,7 +37,20 @@ export function hasTokenizer(folder: string): boolean {
   return usesBytes(folder) || tokenizerClasses[classOf(folder)].files.some((names) => names.every(isThere));
 }
 
+let latest: { key: string; tokenizer: Tokenizer } | undefined;
+
+/** A large vocabulary takes a second to load, and a job asks for it several times, so the latest one is kept. */
 export async function loadTokenizer(folder: string): Promise<Tokenizer> {
+  const stats = tokenizerInputs.map((name) => statSync(join(folder, name), { throwIfNoEntry: false }));
+  const key = [folder, ...stats.map((one) => one && stampOf(one))].join();
+  if (latest?.key === key) return latest.tokenizer;
+  const mayKeep = stats.every((one) => !one || isSettled(one));
+  const tokenizer = await readTokenizer(folder);
+  if (mayKeep) latest = { key, tokenizer };
+  return tokenizer;
+}
+
+async function readTokenizer(folder: string): Promise<Tokenizer> {
   const [name, settings] = [classOf(folder), readSettings(folder)];
   if (name === 'ByT5') return byteTokenizer(settings.added);
   const kind = tokenizerClasses[name];

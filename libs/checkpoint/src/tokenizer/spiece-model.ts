@@ -91,24 +91,29 @@ export function readAsFastTokenizer(path: string, settings: Settings, isControl:
 
 /** Cuts text as SentencePiece itself does, and numbers the pieces by another vocabulary, `pieces`. */
 export function readAsSentencePiece(path: string, pieces: string[], isControl: IsControl): Subwords {
-  const model = decodeModel(path);
-  const { rules = [], leadingMark = true, squeeze = true } = model.normalizer ?? {};
-  const [map, cutWord] = [characterMap(Buffer.from(rules), 'longest'), cutterOf(model, isControl, Math.fround)];
-  const ids = idsOf(pieces, isControl);
+  let cut: Subwords['cut'] | undefined;
   return {
     pieces,
     added: [],
     normalize: (text) => text,
-    cut(text) {
-      const words = map(text)
-        .split(' ')
-        .filter((word) => word || !squeeze)
-        .join('▁');
-      return (words ? cutWord(leadingMark ? `▁${words}` : words) : [])
-        .map((part) => (typeof part === 'number' ? model.pieces[part].piece : part))
-        .map((piece) => ids.get(piece) ?? piece);
-    },
+    // The file is read when first needed, and translating never needs the target side's.
+    cut: (text, isFirst) =>
+      (cut ??= exactCutter(decodeModel(path), idsOf(pieces, isControl), isControl))(text, isFirst),
     spell: (joined) => joined.replaceAll('▁', ' ').trim(),
+  };
+}
+
+function exactCutter(model: ModelProto, ids: Map<string, number>, isControl: IsControl): Subwords['cut'] {
+  const { rules = [], leadingMark = true, squeeze = true } = model.normalizer ?? {};
+  const [map, cutWord] = [characterMap(Buffer.from(rules), 'longest'), cutterOf(model, isControl, Math.fround)];
+  return (text) => {
+    const words = map(text)
+      .split(' ')
+      .filter((word) => word || !squeeze)
+      .join('▁');
+    return (words ? cutWord(leadingMark ? `▁${words}` : words) : [])
+      .map((part) => (typeof part === 'number' ? model.pieces[part].piece : part))
+      .map((piece) => ids.get(piece) ?? piece);
   };
 }
 

@@ -15,7 +15,7 @@ import { Int8Weights } from './int8-weights.js';
 import { WeightFile, weightFileName } from './weight-file.js';
 
 /** Part of the name of a converted model's folder: raise it whenever a graph or the weight file changes. */
-const graphVersion = 5;
+const graphVersion = 6;
 
 const builders = {
   encoder: buildEncoder,

@@ -5,8 +5,8 @@ import { quantise } from './quantise.js';
 import { StoredWeights } from './stored-weights.js';
 
 const rotationBlock = 32;
-/** In a narrower model the rotation would cost about as much as the product it guards. */
-const leastRotatedWidth = 256;
+/** In a narrower model the rotation would cost too large a share of the products that it guards. */
+const leastRotatedWidth: Record<Outliers, number> = { hidden: 256, output: 256, normed: 768 };
 
 /**
  * 8-bit weights with a scale for each output, and 8-bit activations with a scale for each row. A row's scale comes
@@ -22,7 +22,7 @@ export class Int8Weights extends StoredWeights {
   dense(input: Value, _type: DataType, outliers?: Outliers): Project {
     const { graph, spec } = this;
     const width = outliers === 'hidden' ? spec.dFf : spec.dModel;
-    const block = outliers && spec.dModel >= leastRotatedWidth ? Math.min(rotationBlock, width & -width) : 1;
+    const block = outliers && spec.dModel >= leastRotatedWidth[outliers] ? Math.min(rotationBlock, width & -width) : 1;
     const x = block > 1 ? this.rotate(input, block, width) : input;
     // A row of zeros gets a scale of 0, which cancels whatever its bytes are.
     const rowScales = graph.op('Mul', [this.largestOfRows(x), graph.literal('float32', 1 / 127)]);

@@ -7,8 +7,8 @@ export type Matrix = { name: string; bias?: string; rows?: [from: number, to: nu
 /** Multiplies a prepared input by some matrices, side by side, and gives the product as `type`. */
 export type Project = (matrices: Matrix[], type: DataType) => Value;
 
-/** The inputs that often have a few huge values: the feed-forward layer's hidden one, and the output layer's. */
-export type Outliers = 'hidden' | 'output';
+/** The inputs that often have a few huge values: the feed-forward layer's hidden one, the output layer's, and LayerNorm's results. */
+export type Outliers = 'hidden' | 'output' | 'normed';
 
 /** How a checkpoint's tensors enter a graph and are multiplied, in one precision. Activations are [rows, width]. */
 export interface Weights {
@@ -33,6 +33,7 @@ export type Attend = (project: (...parts: ('q' | 'k' | 'v')[]) => Value, layer: 
 /** An encoder-decoder's layers, written once for every family, precision and device. */
 export class Transformer {
   readonly spec: ModelSpec;
+  private readonly normed?: Outliers;
 
   constructor(
     readonly graph: Graph,
@@ -40,6 +41,7 @@ export class Transformer {
     readonly weights: Weights,
   ) {
     this.spec = architecture.spec;
+    if (this.spec.norms.type === 'layer') this.normed = 'normed';
   }
 
   /** Embeds tokens at their int32 `positions` and runs them through a stack. The decoder also has `cross` attention. */
@@ -80,7 +82,7 @@ export class Transformer {
 
   /** What each decoder layer's cross-attention reads from the encoder's output. */
   crossKeysAndValues(encoded: Value): Value[][] {
-    const project = this.weights.dense(encoded, 'float32');
+    const project = this.weights.dense(encoded, 'float32', this.normed);
     const { attentionType } = this.weights;
     return Array.from({ length: this.spec.decoderLayers }, (_, layer) =>
       (['k', 'v'] as const).map((part) => project([this.matrix('decoder', layer, 'cross', part)], attentionType)),
@@ -124,14 +126,14 @@ export class Transformer {
 
   private attention(x: Value, matrix: (part: Part) => Matrix, attend: Attend, layer: number): Value {
     const { attentionType } = this.weights;
-    const project = this.weights.dense(x, 'float32');
+    const project = this.weights.dense(x, 'float32', this.normed);
     const context = attend((...parts) => project(parts.map(matrix), attentionType), layer);
     return this.weights.dense(context, attentionType)([matrix('o')], 'float32');
   }
 
   private feedForward(x: Value, matrix: (part: Part) => Matrix): Value {
     const { graph, weights } = this;
-    const project = weights.dense(x, 'float32');
+    const project = weights.dense(x, 'float32', this.normed);
     // bfloat16 has float32's range; float16 would overflow here.
     const type = weights.attentionType === 'bfloat16' ? 'bfloat16' : 'float32';
     const activated = this.activate(project([matrix('in')], type));

@@ -56,7 +56,7 @@ function withStandInsKept(outcome: Outcome, { text, standIns }: ModelInput): Out
 export async function translateSegments(generator: Generator, { prepare, ...given }: SegmentsRequest) {
   if (!prepare) return generator.generate(given);
   const request = { ...given, banUnknown: true };
-  const inputs = await prepare(request.sources, (words) => generator.roundTrip!(words));
+  const inputs = await prepare(request.sources, (words) => generator.roundTrip(words));
 
   const asked = [...inputs.keys()].filter(
     (i) => inputs[i].standIns.length === 0 || stretchesOf(inputs[i]).some(isTranslated),
