@@ -49,7 +49,7 @@ it('adds a product of any size', () => {
 it.each(tinyAdapterNames)('merges %s the same in a range of rows as in the whole', (name) => {
   const { folder, adapterFolder } = tinyAdapter(name);
   const checkpoint = openCheckpoint(folder, adapterFolder);
-  for (const tensor of ['shared.weight', 'decoder.block.0.layer.1.EncDecAttention.q.weight']) {
+  for (const tensor of ['shared.weight', `${checkpoint.layerModule('decoder', 0, 'cross', 'q')}.weight`]) {
     const [, width] = checkpoint.shape(tensor);
     expect(checkpoint.read(tensor, [3, 10])).toEqual(checkpoint.read(tensor).slice(3 * width, 10 * width));
   }
