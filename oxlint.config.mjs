@@ -1,8 +1,8 @@
 // A lib may import only those on the floors below its own.
 const floors = [
   ['karum'],
-  ['review', 'queue', 'service'],
-  ['translation', 'engine', 'labels'],
+  ['review', 'training', 'queue', 'service'],
+  ['translation', 'engine', 'trainer', 'labels'],
   ['network', 'schemas'],
   ['jobs', 'checkpoint', 'corpus', 'mbr'],
   ['onnx', 'search', 'metrics', 'text', 'store', 'child', 'options'],

@@ -1,7 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { outputBias, outputLayer, readConfig, seededValues, seededCheckpoint, type ModelSpec } from '#checkpoint';
-import { type LazyTensor, type StoredType, writeSafetensors } from './safetensors-writer.js';
+import {
+  outputBias,
+  outputLayer,
+  type LazyTensor,
+  readConfig,
+  seededValues,
+  seededCheckpoint,
+  type ModelSpec,
+} from '#checkpoint';
+import { type StoredType, writeSafetensors } from './safetensors-writer.js';
 
 export interface SeededCheckpoint {
   /** The keys of config.json that differ from a ByT5's, or all of another family's. */

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type LazyTensor, writeSafetensors } from '../../bench/safetensors-writer.js';
+import type { LazyTensor } from '#checkpoint';
+import { writeSafetensors } from '../../bench/safetensors-writer.js';
 import { openSafetensors } from '../../libs/checkpoint/src/weights/safetensors.js';
 
 /** Sets keys of a JSON file; `undefined` removes one. */

@@ -1,7 +1,9 @@
 import { checkOutput } from '#corpus';
 import { parseInput } from '#errors';
 import { listQuerySchema, resultsQuerySchema } from '#schemas';
-import { openJobs, progressOf, type ServedStatus } from '#karum';
+import { type AnyStatus, openJobs, progressOf, trainingsOnServer, trainingsOnStore } from '#karum';
+import { reportOf } from '#jobs';
+import { attendTraining, trainingSummary } from './train.js';
 import { printable, table } from './table.js';
 import { paceOf } from './translate/progress-bar.js';
 import { attend } from './translate/run.js';
@@ -13,7 +15,7 @@ interface Flags {
   json?: boolean;
 }
 
-const stateOf = ({ state, waiting }: ServedStatus) => (waiting ? 'waiting' : state);
+const stateOf = ({ state, waiting }: AnyStatus) => (waiting ? 'waiting' : state);
 
 export async function list({ server, json, ...page }: Flags): Promise<void> {
   const query = parseInput(listQuerySchema, page, 'options');
@@ -21,7 +23,7 @@ export async function list({ server, json, ...page }: Flags): Promise<void> {
   for (const { error } of damaged) console.error(printable(error));
   if (json) return console.log(JSON.stringify(jobs, null, 2));
   const rows = jobs.map((job) => {
-    const { done, total } = progressOf(job);
+    const { done, total } = 'training' in job ? job.training.steps : progressOf(job);
     return [job.id, stateOf(job), `${done}/${total}`, job.created.replace(/\.\d+/, ''), job.name];
   });
   console.log(table([['ID', 'STATE', 'SEGMENTS', 'CREATED', 'NAME'], ...rows], 'left'));
@@ -29,16 +31,22 @@ export async function list({ server, json, ...page }: Flags): Promise<void> {
     console.error(`${jobs.length} of ${total} jobs. --offset shows the others.`);
 }
 
+function standingOf(job: AnyStatus): string {
+  if ('training' in job) {
+    const { steps, result } = job.training;
+    return result ? trainingSummary(job.training) : `${steps.done}/${steps.total} steps`;
+  }
+  if (job.report) return summaryOf(job.report);
+  const progress = progressOf(job);
+  return `${progress.done}/${progress.total} segments${paceOf(progress)}; ${job.rows.done}/${job.rows.total} rows ready`;
+}
+
 export async function status(id: string, { server, json }: Flags): Promise<void> {
   const job = await (await openJobs({ server })).status(id);
   if (json) return console.log(JSON.stringify(job, null, 2));
-  const { rows, report, error, waiting } = job;
-  const progress = progressOf(job);
-  console.log(`Job ${id} (${printable(job.name)}): ${stateOf(job)}`);
-  if (report) return console.log(summaryOf(report));
-  console.log(`${progress.done}/${progress.total} segments${paceOf(progress)}; ${rows.done}/${rows.total} rows ready`);
-  if (waiting) console.log(printable(waiting));
-  if (error) console.log(printable(error));
+  console.log(`Job ${id} (${printable(job.name)}): ${stateOf(job)}\n${standingOf(job)}`);
+  if (job.state === 'done') return;
+  for (const line of [job.waiting, job.error]) if (line) console.log(printable(line));
 }
 
 interface ResultFlags extends Flags {
@@ -60,9 +68,9 @@ export async function results(
     keepColumns,
   };
   const jobs = await openJobs({ server });
-  const { report } = await jobs.status(id);
+  const job = await jobs.status(id);
   reportWritten(await jobs.write(id, target, shape));
-  if (report) process.exitCode = exitCodeOf(report);
+  if ('report' in job && job.report) process.exitCode = exitCodeOf(job.report);
 }
 
 export async function cancel(id: string, { server }: Flags): Promise<void> {
@@ -71,7 +79,18 @@ export async function cancel(id: string, { server }: Flags): Promise<void> {
   console.error(`Job ${id} is ${(await jobs.status(id)).state}.`);
 }
 
-export function retry(id: string, { server }: Flags): Promise<void> {
+export async function retry(id: string, { server }: Flags): Promise<void> {
+  const known = await openJobs({ server });
+  // A job whose status cannot be read is a translation to mend, or gives its own error below.
+  if ((await known.status(id).catch(() => undefined))?.kind === 'train') {
+    await known.retry(id);
+    return attendTraining(server, async (watch) => {
+      const trainings =
+        server === undefined ? await trainingsOnStore(undefined, watch) : trainingsOnServer(server, undefined, watch);
+      const status = await trainings.finish(id);
+      return reportOf({ ...status, report: status.training.result && status.training });
+    });
+  }
   return attend(server, async (watch) => {
     const jobs = await openJobs({ server, ...watch });
     await jobs.retry(id);

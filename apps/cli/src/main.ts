@@ -11,6 +11,7 @@ import { addScoreCommand } from './commands/score.js';
 import { addSelectCommand } from './commands/select.js';
 import { addServeCommand } from './commands/serve.js';
 import { addStorageCommand } from './commands/storage.js';
+import { addTrainCommand } from './commands/train.js';
 import { addTranslateCommand } from './commands/translate.js';
 import { addViewCommand } from './commands/view.js';
 
@@ -18,11 +19,12 @@ const { version } = createRequire(import.meta.url)('../../../../package.json') a
 
 // A command's module declares its flags and imports its work inside the action, so `--help` loads no lib.
 const program = new Command('karum')
-  .description('Translate whole corpora with T5-family models and minimum Bayes risk selection.')
+  .description('Translate whole corpora with minimum Bayes risk selection, and train the models that do it.')
   .version(version)
   .exitOverride();
 
 addTranslateCommand(program);
+addTrainCommand(program);
 addNormalizeCommand(program);
 addSelectCommand(program);
 addScoreCommand(program);

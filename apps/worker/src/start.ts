@@ -1,7 +1,9 @@
+import { Child } from '#child';
 import { IsolatedEngine } from '#engine';
 import { openJobStore } from '#karum/kinds';
 import type { ServeOptions } from '#schemas';
 import { type RunningService, Service } from '#service';
+import type { TrainingMethods } from './training-process.js';
 import { type Models, servedModels, serveModels } from './worker.module.js';
 
 /** Takes no shard unless the device is there and passes its self-test. */
@@ -17,6 +19,15 @@ export async function startWorker({ device = 'auto', threads, ...address }: Serv
       // `auto` chooses again for each precision, so this may not be the device that was tested.
       service.log.info({ model: pinned.name, precision, device: generator.device }, 'model loaded');
       return generator;
+    },
+    async train(task, watch) {
+      const onOutput = (line: string) => service.log.warn({ line }, 'output of the training process');
+      const child = new Child<TrainingMethods>({
+        entry: new URL('training-process.js', import.meta.url),
+        name: 'the training process',
+        onOutput,
+      });
+      return child.remote.run(task, { ...watch, device, threads }).finally(() => child.close());
     },
     close: () => engine.close(),
   };

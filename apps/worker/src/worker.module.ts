@@ -2,7 +2,7 @@ import { Injectable, Module } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import { findServedManifest, listServedManifests } from '#checkpoint';
 import { InputError, UnfitError } from '#errors';
-import { generateQueue, type RunTask } from '#jobs';
+import { generateQueue, type RunTask, trainedModels, trainQueue } from '#jobs';
 import { RedisQueue, type Work } from '#queue';
 import { type Address, createApp, listen, type RunningService, Service } from '#service';
 import { LoadedModel, type OpenGenerator } from '#translation';
@@ -10,14 +10,21 @@ import { LoadedModel, type OpenGenerator } from '#translation';
 /** What loads the models: the engine, or a stand-in for it. */
 export abstract class Models {
   abstract readonly open: OpenGenerator;
+  abstract readonly train?: RunTask;
   /** Releases every model, loaded or loading. */
   abstract readonly close: () => Promise<void>;
 }
 
+/** Among a worker's models, this stands for training jobs. No manifest can have such a name. */
+const training = '@train';
+const roles = [training, trainedModels];
+
 export function servedModels({ settings: { workerModels: chosen } }: Service): string[] {
-  const manifests = chosen.length > 0 ? [...new Set(chosen)].map(findServedManifest) : listServedManifests();
-  if (manifests.length === 0) throw new InputError('There is no model to serve. Put a manifest in KARUM_MODELS.');
-  return manifests.map(({ name }) => name);
+  if (chosen.length > 0)
+    return [...new Set(chosen)].map((name) => (roles.includes(name) ? name : findServedManifest(name).name));
+  const names = listServedManifests().map(({ name }) => name);
+  if (names.length === 0) throw new InputError('There is no model to serve. Put a manifest in KARUM_MODELS.');
+  return [...names, ...roles];
 }
 
 @Injectable()
@@ -29,7 +36,9 @@ class ModelWork implements Work {
   readonly close: Models['close'];
 
   constructor(service: Service, models: Models) {
-    const names = new Map(servedModels(service).map((name) => [generateQueue(name), name]));
+    const names = new Map(
+      servedModels(service).map((name) => [name === training ? trainQueue : generateQueue(name), name]),
+    );
     const counter = (name: string, help: string) =>
       new Counter({ name, help, labelNames: ['model'], registers: [service.registry] });
     const segments = counter('karum_segments_total', 'Segments generated.');
@@ -42,9 +51,10 @@ class ModelWork implements Work {
       loads.inc({ model: model.pinned.name });
       return generator;
     });
-    this.queues = [...names.keys()];
+    this.queues = [...names.keys()].filter((queue) => queue !== trainQueue || models.train);
     this.close = models.close;
     this.run = (task, watch) => {
+      if (task.queue === trainQueue) return models.train!(task, watch);
       const onSegment = () => segments.inc({ model: names.get(task.queue!) });
       // A download can take any time, and has time-outs of its own.
       const loading = setInterval(() => loaded.isLoading && watch.onProgress?.(), 500);

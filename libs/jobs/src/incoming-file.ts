@@ -12,7 +12,7 @@ export class IncomingFile {
 
   constructor(
     readonly name: string,
-    private readonly read: () => AsyncIterable<Uint8Array> | Uint8Array[],
+    private readonly read: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
     private readonly maxBytes = Infinity,
   ) {}
 

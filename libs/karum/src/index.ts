@@ -19,3 +19,8 @@ export { type FreeOptions, freeStorage, type Holding, storageUsage } from './sto
 export { normalizeFile, type NormalizeOptions } from './files/normalize-file.js';
 export { selectFile } from './files/select-file.js';
 export { type KarumStore, openJobStore } from './kinds.js';
+export { train, type Trained, type TrainOptions } from './train/train.js';
+export { trainingsOnServer } from './train/on-server.js';
+export { trainingsOnStore } from './train/on-store.js';
+export type { TrainingWatch } from './train/trainings.js';
+export type { AnyStatus, ServedTraining, TrainingPlanInput } from '#schemas';

@@ -1,14 +1,15 @@
 import { type JobStore, withKinds } from '#jobs';
-import type { TranslationDetails } from '#schemas';
+import type { TrainingDetails, TranslationDetails } from '#schemas';
 import { openStore } from '#store';
+import { training } from '#training';
 import { translation } from '#translation';
 
 /** Every kind of job, by the `kind` in its record. */
-const kinds = { translate: translation };
+const kinds = { translate: translation, train: training };
 
-export type KarumStore = JobStore<TranslationDetails>;
+export type KarumStore = JobStore<TranslationDetails | TrainingDetails>;
 
 /** Opens a folder or `s3://` address as a store of jobs; by default, `KARUM_STORE`. */
 export async function openJobStore(location?: string): Promise<KarumStore> {
-  return withKinds(await openStore(location), kinds);
+  return withKinds<TranslationDetails | TrainingDetails>(await openStore(location), kinds);
 }

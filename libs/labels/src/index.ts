@@ -10,4 +10,4 @@ export { type RecoverOptions, recoverPairs } from './references/recover.js';
 export { countRows, splitRows } from './stages/card.js';
 export { type StagesOptions, writeStages } from './stages/stages.js';
 export { openSynthesis, type SynthesisOptions } from './synthetic/synthesize.js';
-export { readHumanPairs, readTexts } from './tablets.js';
+export { readHumanPairs, readTexts, tabletKey, withTablets } from './tablets.js';

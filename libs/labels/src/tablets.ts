@@ -27,7 +27,7 @@ export function byTablet<T extends TabletText>(texts: readonly T[]): Map<string,
 }
 
 /** A row with no id is a tablet of its own, under a name that no other file's rows have. */
-async function* withTablets<T extends { id: string; columns?: Record<string, unknown> }>(rows: Rows<T>) {
+export async function* withTablets<T extends { id: string; columns?: Record<string, unknown> }>(rows: Rows<T>) {
   const column = findColumn(rows.otherColumns, tabletColumns);
   let position = 0;
   for await (const batch of rows.batches) {

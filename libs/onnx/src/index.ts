@@ -1,5 +1,13 @@
 export { encodeGraph } from './graph/encode.js';
-export { type Constant, type DataType, dataTypes, Graph, type Value } from './graph/graph.js';
+export {
+  type Attribute,
+  type Constant,
+  type Node,
+  type DataType,
+  dataTypes,
+  Graph,
+  type Value,
+} from './graph/graph.js';
 export { openLibrary, type Pointer, runtimeFolders } from './runtime/c-api.js';
 export { Block, host, memoryInfo, type Allocator } from './runtime/memory.js';
 export { exactInt8Settings } from './runtime/saturation.js';

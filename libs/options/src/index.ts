@@ -1,2 +1,3 @@
 export * from './option.js';
 export * from './tables.js';
+export * from './training.js';

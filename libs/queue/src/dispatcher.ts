@@ -1,6 +1,6 @@
 import type { Queue } from 'bullmq';
 import { Counter, Gauge } from 'prom-client';
-import { generateQueue, pause, reduceQueue, sweepDeleted } from '#jobs';
+import { generateQueue, pause, reduceQueue, sweepDeleted, trainedModels, trainQueue } from '#jobs';
 import { parkedKey, type QueueDepth, Queues } from './queues.js';
 import { dispatchJob, Reconciler } from './reconcile.js';
 import { messageOf } from '#errors';
@@ -26,14 +26,15 @@ export class Dispatcher {
     const { stuck } = context.settings;
     this.queues = new Queues(context);
     this.reconciler = new Reconciler(context.store, this.queues);
-    for (const name of [reduceQueue, ...models.map(generateQueue)]) this.queues.named(name);
+    for (const name of [reduceQueue, trainQueue, ...[...models, trainedModels].map(generateQueue)])
+      this.queues.named(name);
     this.metrics = dispatchMetrics(context, () => this.depths());
     context.health.live.add('reconciler', () => {
       if (performance.now() - this.lastPass > stuck) throw new Error('The reconciler has not finished its pass.');
     });
   }
 
-  /** BullMQ's objects: the reducers' queue and one for each model. */
+  /** BullMQ's objects: the reducers' queue, the trainers' and one for each model. */
   get bullQueues(): Queue[] {
     return this.queues.all;
   }
@@ -47,17 +48,13 @@ export class Dispatcher {
   }
 
   /** What keeps an unfinished job from moving, if anything does. `models` are those that have work left. */
-  async holdUp(job: string, models: string[], isPlanning: boolean): Promise<HoldUp> {
+  async holdUp(job: string, models: string[], otherQueues: string[]): Promise<HoldUp> {
     try {
       await this.queues.check();
       const fault = await this.queues.redis.hget(parkedKey, job);
       if (fault) return { fault };
       const queued = (this.reconciler.queued.get(job) ?? []).map(({ queue }) => queue.name);
-      const needed = new Set([
-        ...models.map(generateQueue),
-        ...(isPlanning || models.length === 0 ? [reduceQueue] : []),
-        ...queued,
-      ]);
+      const needed = new Set([...models.map(generateQueue), ...otherQueues, ...queued]);
       return await holdUpIn(this.queues, job, [...needed], models);
     } catch (error) {
       return { waiting: messageOf(error) };

@@ -1,4 +1,4 @@
-import { generateQueue, reduceQueue } from '#jobs';
+import { generateQueue, reduceQueue, trainQueue } from '#jobs';
 import type { Queues } from './queues.js';
 
 export interface HoldUp {
@@ -10,14 +10,17 @@ export interface HoldUp {
   waitingFor?: string[];
 }
 
+const idle: Partial<Record<string, string>> = {
+  [reduceQueue]: 'No reducer is running.',
+  [trainQueue]: 'No worker trains yet.',
+};
+
 /** What a job waits for in the queues that it needs. */
 export async function holdUpIn(queues: Queues, job: string, names: string[], models: string[]): Promise<HoldUp> {
   const depths = await Promise.all(names.map((name) => queues.depth(name)));
   const unserved = depths.filter(({ consumers }) => consumers === 0).map(({ queue }) => queue);
   const waitingFor = models.filter((model) => unserved.includes(generateQueue(model)));
-  const reasons = unserved.map((name) =>
-    name === reduceQueue ? 'No reducer is running.' : `No worker serves ${name.replace(generateQueue(''), '')} yet.`,
-  );
+  const reasons = unserved.map((name) => idle[name] ?? `No worker serves ${name.replace(generateQueue(''), '')} yet.`);
   for (const name of names) {
     const declined = await queues.declinedByAll(name, job);
     if (declined) reasons.push(`No worker can run it: ${declined.reason}`);

@@ -6,6 +6,7 @@ import { utilitySchema } from '#mbr';
 import { jobOptionsSchema } from './options.js';
 import { flagNames, rowSchema } from './records.js';
 import { statusSchema } from './status.js';
+import { trainingPlanSchema, trainingStatusSchema } from './training.js';
 
 /** What one request may ask of a server. The operator can change `fileBytes`. */
 export const serverLimits = {
@@ -28,26 +29,43 @@ export const uploadQuerySchema = z.strictObject({
   name: z.string().max(1024).optional().describe("The file's name. Its extension gives the format"),
 });
 
+const submissionShape = {
+  name: z.string().min(1).max(200).optional(),
+  priority: prioritySchema.optional().describe('Higher runs first. Default: 0'),
+};
+
 export const jobRequestSchema = jobOptionsSchema
   .extend({
+    kind: z.literal('translate').optional(),
     file: uploadIdSchema.optional().describe('An upload to translate'),
     texts: z.array(z.string()).optional().describe('Texts to translate, one for each row'),
     object: z.string().max(1024).optional().describe('An s3:// address to translate, under an allowed prefix'),
     models: z.array(z.string().max(200)).max(serverLimits.models).default([]).describe('Names from GET /v1/models'),
     memory: uploadIdSchema.optional().describe('An upload of pairs to retrieve from'),
-    name: z.string().min(1).max(200).optional(),
-    priority: prioritySchema.optional().describe('Higher runs first. Default: 0'),
+    ...submissionShape,
   })
   .refine(
     ({ file, texts, object }) => [file, texts, object].filter((input) => input !== undefined).length === 1,
     'give exactly one of file, texts and object',
   );
 
-export const servedStatusSchema = statusSchema.extend({
+/** A plan whose files are uploads, and whose model is one that the server offers or has trained. */
+export const trainRequestSchema = trainingPlanSchema.extend({
+  kind: z.literal('train'),
+  new: z.enum(['tiny', 'small', 'base']).optional(),
+  ...submissionShape,
+});
+export const anyRequestSchema = z.discriminatedUnion('kind', [jobRequestSchema, trainRequestSchema]);
+
+const servedShape = {
   waitingFor: z.array(z.string()).optional().describe('Models that have work left and no worker'),
   waiting: z.string().optional().describe('What the job waits for, in words'),
   existed: z.literal(true).optional().describe('In the answer to a submission: the job was there already'),
-});
+};
+export const servedStatusSchema = statusSchema.extend(servedShape);
+const servedTrainingSchema = trainingStatusSchema.extend(servedShape);
+/** A training's status is the one that has the field `training`. */
+export const anyStatusSchema = z.union([servedStatusSchema, servedTrainingSchema]);
 
 const whole = (min: number) => z.coerce.number<number>().int().min(min);
 const page = { offset: whole(0).default(0), limit: whole(1).max(1000).default(100) };
@@ -56,7 +74,7 @@ const yesOrNo = z.stringbool().default(false);
 export const listQuerySchema = z.strictObject(page);
 export const jobListSchema = z.object({
   total: z.int(),
-  jobs: z.array(servedStatusSchema),
+  jobs: z.array(anyStatusSchema),
   damaged: z
     .array(z.object({ id: z.string(), error: z.string() }))
     .optional()
@@ -127,3 +145,7 @@ export type RowPage = z.output<typeof rowPageSchema>;
 export type ResultsQuery = z.output<typeof resultsQuerySchema>;
 export type ModelList = z.output<typeof modelListSchema>;
 export type Fault = z.output<typeof faultSchema>;
+export type TrainRequest = z.output<typeof trainRequestSchema>;
+export type AnyRequestInput = z.input<typeof anyRequestSchema>;
+export type ServedTraining = z.output<typeof servedTrainingSchema>;
+export type AnyStatus = ServedStatus | ServedTraining;

@@ -19,3 +19,4 @@ export {
 export * from './review.js';
 export { type JobStatus, type Report, reportSchema, type TranslationDetails } from './status.js';
 export { type JobFile, jobIdSchema, type Upload } from '#jobs';
+export * from './training.js';

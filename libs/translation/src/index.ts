@@ -13,3 +13,4 @@ export type { Limits } from './submit/limits.js';
 export { previewInput } from './submit/preview.js';
 export { type ChosenModel, promptOf, resolveSettings, withLanguages } from './submit/settings.js';
 export { type Submission, submitJob } from './submit/submit.js';
+export { Clock } from './stages/clock.js';

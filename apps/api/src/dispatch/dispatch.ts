@@ -7,7 +7,7 @@ export abstract class Dispatch {
   abstract readonly bullQueues?: Queue[];
   /** Called after any change to a job. */
   abstract dispatch(job: string): void;
-  abstract holdUp(job: string, models: string[], isPlanning: boolean): Promise<HoldUp>;
+  abstract holdUp(job: string, models: string[], otherQueues: string[]): Promise<HoldUp>;
   /** Undefined when it cannot be known. */
   abstract workers(model: string): Promise<number | undefined>;
 }

@@ -38,7 +38,7 @@ const methods = {
         run(task, watch) {
           running.add(task);
           report();
-          return loaded.run(store, task, watch).finally(() => running.delete(task) && report());
+          return loaded.run(store, task, { ...watch, ...engine }).finally(() => running.delete(task) && report());
         },
         onError(err, task) {
           log.error({ err, job: task?.job }, task ? 'task threw' : 'cannot run jobs for now');

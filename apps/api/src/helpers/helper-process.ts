@@ -2,8 +2,9 @@
 import { Worker } from 'node:worker_threads';
 import { answerParent } from '#child';
 import { encodeRecords } from '#corpus';
-import { messageOf, StoreError } from '#errors';
+import { messageOf, parseInput, StoreError } from '#errors';
 import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#schemas';
+import type { TrainRequest } from '#schemas';
 import { findServedManifest, type NamedManifest, pinModel } from '#checkpoint';
 import {
   type ChosenModel,
@@ -13,7 +14,8 @@ import {
   submitJob,
   withLanguages,
 } from '#translation';
-import { repairJob, retryJob } from '#jobs';
+import { openUpload, repairJob, retryJob, uploadIdSchema } from '#jobs';
+import { findTrainedManifest, resolveTraining, submitTraining } from '#training';
 import { openResults, scorePool } from '#review';
 import { openJobStore } from '#karum/kinds';
 import { redact } from '../access/redact.js';
@@ -44,8 +46,25 @@ async function pin(manifest: NamedManifest): Promise<ChosenModel> {
   }
 }
 
+const served = async (name: string) => pin((await findTrainedManifest(store, name)) ?? findServedManifest(name));
+
+async function train(
+  { kind: _kind, name, priority, ...plan }: TrainRequest,
+  maxFileBytes: number,
+  idempotencyKey?: string,
+) {
+  const { files, settings } = await resolveTraining(
+    plan,
+    plan.model === undefined ? undefined : await served(plan.model),
+  );
+  const inputs = await Promise.all(
+    files.map((id) => openUpload(store, parseInput(uploadIdSchema, id, 'a file of the plan'))),
+  );
+  return submitTraining(store, { inputs, settings, name, priority, idempotencyKey, maxFileBytes });
+}
+
 async function settingsOf({ models, options }: Order) {
-  const chosen = models.map(findServedManifest).map(async (manifest) => withLanguages(await pin(manifest), options));
+  const chosen = models.map(async (name) => withLanguages(await served(name), options));
   return resolveSettings(options, await Promise.all(chosen));
 }
 
@@ -57,6 +76,7 @@ async function bytesOf(wanted: Download, onGuard?: () => void): Promise<AsyncIte
 
 const methods = {
   submit: async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) }),
+  train,
   preview: async (order: Order) => previewInput(order.input, await settingsOf(order)),
   pool: (place: SegmentPlace & { id: string }) => scorePool(store, place.id, place),
   retry: (id: string) => retryJob(store, id),

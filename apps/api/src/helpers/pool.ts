@@ -21,6 +21,7 @@ const graceMilliseconds = 1000;
 /** Each kind of work has its own turns, so that slow downloads never hold up a submission, and its own deadline. */
 const kinds = {
   submit: { atOnce: 4, seconds: 900 },
+  train: { atOnce: 4, seconds: 900 },
   preview: { atOnce: 2, seconds: 60 },
   pool: { atOnce: 2, seconds: 60 },
   histogram: { atOnce: 2, seconds: 900 },

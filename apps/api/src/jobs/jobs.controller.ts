@@ -2,12 +2,13 @@ import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Query, R
 import { ApiHeader, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type ListQuery } from '#schemas';
-import { listQuerySchema, type Preview, previewSchema, selectRequestSchema, type ServedStatus } from '#schemas';
-import { servedStatusSchema } from '#schemas';
+import { listQuerySchema, type Preview, previewSchema, selectRequestSchema, type AnyStatus } from '#schemas';
+import { anyStatusSchema } from '#schemas';
 import type { Utility } from '#mbr';
 import { cancelJob, deleteJob, listJobs, openUpload } from '#jobs';
 import { reselectJob } from '#translation';
 import { ServiceSettings } from '#service';
+import { anyRequestSchema, type TrainRequest } from '#schemas';
 import { redact } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { HelperPool } from '../helpers/pool.js';
@@ -28,16 +29,17 @@ export class JobsController {
   ) {}
 
   @Post()
-  @Gives('Submit a job: 201 if it is new, 200 if it was there already', servedStatusSchema, 201, 200)
+  @Gives('Submit a job: 201 if it is new, 200 if it was there already', anyStatusSchema, 201, 200)
   @ApiHeader({ name: 'idempotency-key', required: false })
   async submit(
-    @Body({ schema: jobRequestSchema }) request: JobRequest,
+    @Body({ schema: anyRequestSchema }) request: JobRequest | TrainRequest,
     @Headers('idempotency-key') idempotencyKey: string | undefined,
     @Res({ passthrough: true }) response: Response,
-  ): Promise<ServedStatus> {
-    const { job, created } = await this.helpers
-      .for(response)
-      .submit({ ...(await this.orderOf(request)), idempotencyKey });
+  ): Promise<AnyStatus> {
+    const helper = this.helpers.for(response);
+    const { job, created } = await (request.kind === 'train'
+      ? helper.train(request, this.settings.limits.fileBytes, idempotencyKey)
+      : helper.submit({ ...(await this.orderOf(request)), idempotencyKey }));
     response.status(created ? 201 : 200).location(`/v1/jobs/${job.id}`);
     return { ...(await this.changed(job)), ...(!created && { existed: true }) };
   }
@@ -67,29 +69,29 @@ export class JobsController {
   }
 
   @Get(':id')
-  @Gives("A job's progress and, once it is done, its report", servedStatusSchema)
-  status(@Param('id') id: string): Promise<ServedStatus> {
+  @Gives("A job's progress and, once it is done, its report", anyStatusSchema)
+  status(@Param('id') id: string): Promise<AnyStatus> {
     return this.statuses.of(id);
   }
 
   @Post(':id/cancel')
-  @Gives('Stop a job, keeping what is done', servedStatusSchema)
-  async cancel(@Param('id') id: string): Promise<ServedStatus> {
+  @Gives('Stop a job, keeping what is done', anyStatusSchema)
+  async cancel(@Param('id') id: string): Promise<AnyStatus> {
     return this.changed(await cancelJob(this.settings.store, id));
   }
 
   @Post(':id/retry')
-  @Gives("Resume a stopped job, or make a finished one's failed rows and damaged objects again", servedStatusSchema)
-  async retry(@Param('id') id: string, @Res({ passthrough: true }) response: Response): Promise<ServedStatus> {
+  @Gives("Resume a stopped job, or make a finished one's failed rows and damaged objects again", anyStatusSchema)
+  async retry(@Param('id') id: string, @Res({ passthrough: true }) response: Response): Promise<AnyStatus> {
     return this.changed(await this.helpers.for(response).retry(id));
   }
 
   @Post(':id/select')
-  @Gives("Choose again from a finished job's pools, with another utility", servedStatusSchema)
+  @Gives("Choose again from a finished job's pools, with another utility", anyStatusSchema)
   async select(
     @Param('id') id: string,
     @Body({ schema: selectRequestSchema }) { utility }: { utility: Utility },
-  ): Promise<ServedStatus> {
+  ): Promise<AnyStatus> {
     return this.changed(await reselectJob(this.settings.store, id, utility));
   }
 
@@ -102,13 +104,13 @@ export class JobsController {
     this.dispatch.dispatch(id);
   }
 
-  private changed({ id }: { id: string }): Promise<ServedStatus> {
+  private changed({ id }: { id: string }): Promise<AnyStatus> {
     this.dispatch.dispatch(id);
     return this.statuses.of(id);
   }
 
   private async orderOf(
-    { file, texts, object, memory, models, name, priority, ...options }: JobRequest,
+    { kind: _kind, file, texts, object, memory, models, name, priority, ...options }: JobRequest,
     check = true,
   ): Promise<Order> {
     const { store, limits, precision } = this.settings;

@@ -3,7 +3,7 @@ import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiProduces } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type ResultsQuery, resultsQuerySchema, type RowPage, rowPageSchema, type RowsQuery } from '#schemas';
-import { rowsQuerySchema, servedStatusSchema, writtenSchema } from '#schemas';
+import { rowsQuerySchema, anyStatusSchema, writtenSchema } from '#schemas';
 import { getJob, isUnderWay } from '#jobs';
 import { readPage } from '#review';
 import { HelperPool } from '../helpers/pool.js';
@@ -28,7 +28,7 @@ export class ResultsController {
   ) {}
 
   @Get('events')
-  @Gives("The job's status as server-sent events, until it is done, cancelled or failed", servedStatusSchema)
+  @Gives("The job's status as server-sent events, until it is done, cancelled or failed", anyStatusSchema)
   @ApiProduces('text/event-stream')
   async events(@Param('id') id: string, @Res() response: Response): Promise<void> {
     let status = await this.statuses.of(id);

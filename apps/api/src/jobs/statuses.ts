@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { isUnderWay, jobStatus } from '#jobs';
-import type { JobStatus, ServedStatus } from '#schemas';
+import { isUnderWay, jobStatus, reduceQueue, trainQueue } from '#jobs';
+import type { AnyStatus, JobStatus, TrainingStatus } from '#schemas';
 import { placesOf, redact, redactStatus } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { ApiSettings } from '../settings.js';
@@ -10,7 +10,9 @@ import { ApiSettings } from '../settings.js';
 @Injectable()
 export class Statuses {
   /** The latest reading of each job, which all who watch it share. */
-  private readonly readings = new LRUCache<string, { time: number; status: Promise<JobStatus> }>({ max: 1000 });
+  private readonly readings = new LRUCache<string, { time: number; status: Promise<JobStatus | TrainingStatus> }>({
+    max: 1000,
+  });
 
   constructor(
     private readonly settings: ApiSettings,
@@ -18,7 +20,7 @@ export class Statuses {
   ) {}
 
   /** The store's part of it may be `maxAge` milliseconds old. What the job waits for is always fresh. */
-  async of(id: string, maxAge = 0): Promise<ServedStatus> {
+  async of(id: string, maxAge = 0): Promise<AnyStatus> {
     let reading = this.readings.get(id);
     if (!reading || performance.now() - reading.time >= maxAge) {
       this.readings.set(id, (reading = { time: performance.now(), status: jobStatus(this.settings.store, id) }));
@@ -30,13 +32,15 @@ export class Statuses {
     this.readings.delete(id);
   }
 
-  async shown(status: JobStatus): Promise<ServedStatus> {
+  async shown(status: JobStatus | TrainingStatus): Promise<AnyStatus> {
     const { location } = this.settings.store;
     if (!isUnderWay(status)) return redactStatus(status, location);
     const isPlanning = status.state === 'planning';
     const shown = redactStatus(status, location);
-    const models = shown.generated.filter(({ done, total }) => done < total || isPlanning).map(({ model }) => model);
-    const { fault, waiting, waitingFor } = await this.dispatch.holdUp(status.id, models, isPlanning);
+    const generated = 'training' in shown ? [] : shown.generated;
+    const models = generated.filter(({ done, total }) => done < total || isPlanning).map(({ model }) => model);
+    const others = 'training' in shown ? [trainQueue] : isPlanning || models.length === 0 ? [reduceQueue] : [];
+    const { fault, waiting, waitingFor } = await this.dispatch.holdUp(status.id, models, others);
     // A pace measured before the job was held up would promise an end that is not coming.
     const still = { rate: undefined, secondsLeft: undefined };
     if (fault) return redactStatus({ ...status, ...still, state: 'failed', error: fault }, location);

@@ -1,7 +1,10 @@
 import { SingleBar } from 'cli-progress';
 import type { Progress } from '#karum';
 
-function duration(seconds: number): string {
+/** Prints a line in place of a bar that is being drawn. */
+export const say = (line: string): void => console.error(`${process.stderr.isTTY ? '\r\u001B[K' : ''}${line}`);
+
+export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
@@ -17,7 +20,7 @@ export function paceOf({ rate, secondsLeft }: Progress): string {
 export class ProgressBar {
   private started = false;
   private readonly bar = new SingleBar({
-    format: `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} segments{pace}`,
+    format: `${process.stderr.isTTY ? '{bar} ' : ''}{value}/{total} {unit}{pace}`,
     barsize: 24,
     barCompleteChar: '█',
     barIncompleteChar: '░',
@@ -27,12 +30,16 @@ export class ProgressBar {
     gracefulExit: false,
   });
 
-  readonly update = (progress: Progress): void => {
-    const payload = { pace: paceOf(progress) };
-    if (this.started) return this.bar.update(progress.done, payload);
+  constructor(private readonly unit = 'segments') {}
+
+  readonly update = (progress: Progress): void => this.show(progress.done, progress.total, paceOf(progress));
+
+  show(done: number, total: number, pace: string): void {
+    const payload = { unit: this.unit, pace };
+    if (this.started) return this.bar.update(done, payload);
     this.started = true;
-    this.bar.start(progress.total, progress.done, payload);
-  };
+    this.bar.start(total, done, payload);
+  }
 
   stop(): void {
     this.bar.stop();

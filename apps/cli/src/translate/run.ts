@@ -2,7 +2,7 @@ import { type JobsOptions, type Report, translate, type TranslateOptions } from 
 import { parseUtility } from '#mbr';
 import { printable } from '../table.js';
 import { abortOnInterrupt } from './interrupt.js';
-import { ProgressBar } from './progress-bar.js';
+import { ProgressBar, say } from './progress-bar.js';
 import { exitCodeOf, summaryOf } from './summary.js';
 
 export type TranslateFlags = Omit<TranslateOptions, 'utility'> & { utility?: string };
@@ -15,7 +15,7 @@ export async function attend(server: string | undefined, run: (watch: JobsOption
   try {
     const report = await run({
       signal,
-      onNotice: (notice) => console.error(`${process.stderr.isTTY ? '\r\u001B[K' : ''}${printable(notice)}`),
+      onNotice: say,
       onProgress: (progress) => {
         bar.update(progress);
         // Standard output may be the same terminal, and comes next.

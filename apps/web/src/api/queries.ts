@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { ModelList, ServedStatus, ServerInfo } from '#schemas';
+import type { ModelList, AnyStatus, ServerInfo } from '#schemas';
 import { call, hasStatus, jobPath, urlOf } from './http.js';
 
 /** The server's own query decides whether to ask for the token, so it is made again when any other is refused. */
@@ -18,7 +18,7 @@ export const queries: QueryClient = new QueryClient({
   },
 });
 
-export const isUnderWay = ({ state }: ServedStatus) => state === 'planning' || state === 'running';
+export const isUnderWay = ({ state }: Pick<AnyStatus, 'state'>) => state === 'planning' || state === 'running';
 
 export const useServer = () =>
   useQuery({
@@ -35,13 +35,13 @@ export const useModels = () =>
     refetchInterval: 5000,
   });
 
-export const setStatus = (status: ServedStatus) => void queries.setQueryData(['status', status.id], status);
+export const setStatus = (status: AnyStatus) => void queries.setQueryData(['status', status.id], status);
 
 /** A job's status, kept fresh by its events while it is under way. */
 export function useJob(id: string) {
   const query = useQuery({
     queryKey: ['status', id],
-    queryFn: () => call<ServedStatus>(jobPath(id)),
+    queryFn: () => call<AnyStatus>(jobPath(id)),
     refetchInterval: ({ state }) => (state.error && !hasStatus(state.error, 404) ? 2000 : false),
   });
   const { data, error, refetch } = query;
@@ -49,7 +49,7 @@ export function useJob(id: string) {
   useEffect(() => {
     if (!isLive) return undefined;
     const events = new EventSource(urlOf(`${jobPath(id)}/events`));
-    events.onmessage = (event: MessageEvent<string>) => setStatus(JSON.parse(event.data) as ServedStatus);
+    events.onmessage = (event: MessageEvent<string>) => setStatus(JSON.parse(event.data) as AnyStatus);
     // An EventSource never says why it failed. A plain request does.
     events.onerror = () => void refetch();
     return () => events.close();

@@ -2,7 +2,7 @@ import { Button, Group, Menu, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
-import type { ServedStatus, ServerInfo } from '#schemas';
+import type { AnyStatus, ServedStatus, ServerInfo } from '#schemas';
 import { call, jobPath, urlOf } from '../api/http.js';
 import { isUnderWay, queries, setStatus } from '../api/queries.js';
 import { Failure } from '../shell/parts.js';
@@ -43,7 +43,7 @@ function Download({ job, server }: { job: ServedStatus; server: ServerInfo }) {
   );
 }
 
-function Delete({ job }: { job: ServedStatus }) {
+function Delete({ job }: { job: AnyStatus }) {
   const [, navigate] = useLocation();
   const [opened, { open, close }] = useDisclosure();
   const remove = useMutation({
@@ -67,7 +67,10 @@ function Delete({ job }: { job: ServedStatus }) {
         centered
       >
         <Stack>
-          <Text className="text">“{job.name}” goes for good, with its translations and every correction.</Text>
+          <Text className="text">
+            “{job.name}” goes for good, with {'training' in job ? 'its model' : 'its translations and every correction'}
+            .
+          </Text>
           <Failure error={remove.error} />
           <Group justify="end">
             <Button variant="default" onClick={close}>
@@ -83,9 +86,9 @@ function Delete({ job }: { job: ServedStatus }) {
   );
 }
 
-export function JobActions({ job, server }: { job: ServedStatus; server: ServerInfo }) {
+export function JobActions({ job, server }: { job: AnyStatus; server: ServerInfo }) {
   const control = useMutation({
-    mutationFn: (action: 'cancel' | 'retry') => call<ServedStatus>(`${jobPath(job.id)}/${action}`, { method: 'POST' }),
+    mutationFn: (action: 'cancel' | 'retry') => call<AnyStatus>(`${jobPath(job.id)}/${action}`, { method: 'POST' }),
     onSuccess(status) {
       setStatus(status);
       return queries.invalidateQueries({ queryKey: ['jobs'] });
@@ -102,9 +105,9 @@ export function JobActions({ job, server }: { job: ServedStatus; server: ServerI
       {isUnderWay(job) && button('cancel', 'Cancel')}
       {(job.state === 'cancelled' || job.state === 'interrupted') && button('retry', 'Resume')}
       {job.state === 'failed' && button('retry', 'Retry')}
-      {Boolean(job.report?.flags.failed) && button('retry', 'Retry failed rows')}
+      {'report' in job && Boolean(job.report?.flags.failed) && button('retry', 'Retry failed rows')}
       <Delete job={job} />
-      <Download job={job} server={server} />
+      {!('training' in job) && <Download job={job} server={server} />}
     </Group>
   );
 }

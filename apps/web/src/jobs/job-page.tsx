@@ -41,7 +41,7 @@ export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
           This job was there already, under this name. Any corrections in it may be someone else's.
         </Notice>
       )}
-      {job && <Review job={job} />}
+      {job && !('training' in job) && <Review job={job} />}
     </Stack>
   );
 }

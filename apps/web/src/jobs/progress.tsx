@@ -1,5 +1,5 @@
 import { Group, Progress, Stack, Text } from '@mantine/core';
-import type { ServedStatus } from '#schemas';
+import type { AnyStatus } from '#schemas';
 import { isUnderWay, useModels } from '../api/queries.js';
 import { count, countOf, Notice } from '../shell/parts.js';
 
@@ -29,8 +29,9 @@ function Stage({ label, done, total, note }: { label: string; done: number; tota
 }
 
 /** Each stage of a job that is not done, with its pace. */
-export function JobProgress({ job }: { job: ServedStatus }) {
-  const { generated, reduced, rows, rate, secondsLeft, waiting, error, state } = job;
+export function JobProgress({ job }: { job: AnyStatus }) {
+  const { secondsLeft, waiting, error, state } = job;
+  const rate = 'rate' in job ? job.rate : undefined;
   const served = useModels().data;
   const workersOf = (model: string) => {
     const workers = served?.find(({ name }) => name === model)?.workers;
@@ -39,16 +40,23 @@ export function JobProgress({ job }: { job: ServedStatus }) {
   return (
     <Stack gap="xs">
       <div className="columns">
-        {generated.map((stage, index) => (
-          <Stage key={index} {...stage} label={`Segments from ${stage.model}`} note={workersOf(stage.model)} />
-        ))}
-        <Stage label="Segments chosen" {...reduced} />
-        <Stage label="Rows ready" {...rows} />
+        {'training' in job ? (
+          <Stage label="Steps" {...job.training.steps} />
+        ) : (
+          <>
+            {' '}
+            {job.generated.map((stage, index) => (
+              <Stage key={index} {...stage} label={`Segments from ${stage.model}`} note={workersOf(stage.model)} />
+            ))}
+            <Stage label="Segments chosen" {...job.reduced} />
+            <Stage label="Rows ready" {...job.rows} />
+          </>
+        )}
       </div>
       {isUnderWay(job) && (
         <Group gap="md" fz="sm" c="dimmed">
           {state === 'planning' && !waiting && <span>Reading and splitting the input…</span>}
-          {state === 'running' && rate === undefined && !waiting && <span>Measuring the pace…</span>}
+          {state === 'running' && (rate ?? secondsLeft) === undefined && !waiting && <span>Measuring the pace…</span>}
           {rate !== undefined && <span>{count(Number(rate.toPrecision(2)))} segments a second</span>}
           {secondsLeft !== undefined && <span>About {durationOf(secondsLeft)} left</span>}
         </Group>

@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Report, ServedStatus, ServerInfo } from '#schemas';
+import type { AnyStatus, Report, ServedTraining, ServedStatus, ServerInfo } from '#schemas';
 import { count, countOf, Notice, Tag, type Tone } from '../shell/parts.js';
 import { JobActions } from './actions.js';
 import { JobProgress } from './progress.js';
@@ -14,7 +14,7 @@ const tones: Record<ServedStatus['state'], Tone | undefined> = {
   failed: 'bad',
 };
 
-function factsOf({ created, settings, report }: ServedStatus): string[] {
+function factsOf({ settings, report }: ServedStatus): string[] {
   const flags = Object.entries(report?.flags ?? {}).filter(([, rows]) => rows > 0);
   const score = report?.scores?.chosen;
   return [
@@ -23,8 +23,12 @@ function factsOf({ created, settings, report }: ServedStatus): string[] {
     ...(score ? [`BLEU ${score.bleu.toFixed(1)}`, `chrF++ ${score.chrf.toFixed(1)}`] : []),
     settings.models.map(({ pinned }) => pinned.name).join(' + ') || 'retrieval',
     `preset ${settings.preset}`,
-    new Date(created).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
   ];
+}
+
+function trainingFactsOf({ training: { result } }: ServedTraining): string[] {
+  const score = result?.score === undefined ? [] : [`validation score ${result.score.toFixed(1)}`];
+  return ['training', ...score, ...(result ? [`model ${result.model}`] : [])];
 }
 
 function Failures({ report: { flags, failures } }: { report: Report }) {
@@ -47,7 +51,7 @@ function Failures({ report: { flags, failures } }: { report: Report }) {
 }
 
 /** A job's name, state and controls, with its progress or its outcome. */
-export function JobSummary({ job, server, title }: { job: ServedStatus; server: ServerInfo; title: ReactNode }) {
+export function JobSummary({ job, server, title }: { job: AnyStatus; server: ServerInfo; title: ReactNode }) {
   return (
     <Stack gap="sm">
       <Group justify="space-between" align="start" gap="sm">
@@ -59,12 +63,16 @@ export function JobSummary({ job, server, title }: { job: ServedStatus; server: 
             </span>
           </Group>
           <Text size="sm" c="dimmed" className="text">
-            {factsOf(job).join(' · ')}
+            {[
+              ...('training' in job ? trainingFactsOf(job) : factsOf(job)),
+              new Date(job.created).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+            ].join(' · ')}
           </Text>
         </Stack>
         <JobActions job={job} server={server} />
       </Group>
-      {job.report ? <Failures report={job.report} /> : <JobProgress job={job} />}
+      {'report' in job && job.report && <Failures report={job.report} />}
+      {job.state !== 'done' && <JobProgress job={job} />}
     </Stack>
   );
 }

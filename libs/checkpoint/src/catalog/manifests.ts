@@ -60,19 +60,28 @@ export function findServedManifest(name: string): NamedManifest {
   return read([name, path]);
 }
 
-/** A manifest by its name, or a bare one for a folder, an `s3://` prefix or a Hugging Face id. */
+/** The manifest that a trained model carries in its folder. */
+export const folderManifestFile = 'karum.json';
+
+/** A manifest by its name or in its folder, or a bare one for a folder, an `s3://` prefix or a Hugging Face id. */
 export function findManifest(model: string): NamedManifest {
-  const path = allFiles().get(model);
+  const path = allFiles().get(model) ?? [resolve(model, folderManifestFile)].find((own) => existsSync(own));
   return path ? read([model, path]) : { name: model, id: locate(model) };
 }
 
-/** Returns the path of the new file. */
-export async function addManifest({ name, ...fields }: NamedManifest): Promise<string> {
+/** The path that a new manifest of this name would have. */
+export function checkNewManifest(name: string): string {
   if (!validName.test(name)) {
     throw new InputError(`A model's name is a letter or digit, then any of those, ".", "_" and "-"; not "${name}".`);
   }
   const path = join(ownFolder(), `${name}.json`);
   if (existsSync(path)) throw new InputError(`${path} exists already. Edit it, delete it or choose another name.`);
+  return path;
+}
+
+/** Returns the path of the new file. */
+export async function addManifest({ name, ...fields }: NamedManifest): Promise<string> {
+  const path = checkNewManifest(name);
   const manifest = parseInput(manifestSchema, fields, `model ${name}`);
   const preset = parseInput(z.enum(presetNames).optional(), manifest.preset, `model ${name}: preset`);
   const located = { ...manifest, id: locate(manifest.id), adapter: manifest.adapter && locate(manifest.adapter) };

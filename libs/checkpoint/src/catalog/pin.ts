@@ -5,7 +5,7 @@ import { openCheckpoint } from '../weights/checkpoint.js';
 import { readConfig } from '../families/config.js';
 import type { ModelSpec } from '../families/spec.js';
 import { type LanguagePair, languageTag, resolvePair } from '../tokenizer/languages.js';
-import { elementsOf, hasOwnOutputLayer, tensorShapes } from '../weights/shapes.js';
+import { parametersOf } from '../weights/shapes.js';
 import { isControl, readSettings } from '../tokenizer/added-tokens.js';
 import { loadTokenizer, tokenizerInputs, usesBytes } from '../tokenizer/load.js';
 import type { Tokenizer } from '../tokenizer/tokenizer.js';
@@ -40,14 +40,13 @@ export async function pinModel(manifest: NamedManifest, { refresh = false } = {}
   const folder = await origin.fetch(digest, ['config.json', 'generation_config.json', 'tokenizer_config.json']);
   const architecture = readConfig(folder);
   const { spec } = architecture;
-  const outputLayer = hasOwnOutputLayer(architecture) ? spec.vocabSize * spec.dModel : 0;
   return {
     name,
     id,
     ...(isOnHub(id) && { revision: digest }),
     digest,
     ...(adapterId && { adapter: await pinAdapter(adapterId, refresh) }),
-    parameters: [...tensorShapes(architecture).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer),
+    parameters: parametersOf(architecture),
     maxSourceBytes: (maxSourceTokens(spec) - 1) * (usesBytes(folder) ? 1 : bytesPerSubword),
   };
 }
@@ -66,11 +65,13 @@ export async function fetchModel(pinned: PinnedModel): Promise<{ folder: string;
   return { folder, adapterFolder };
 }
 
-/** A model's tokenizer, without downloading its weights. */
-export async function fetchTokenizer({ id, digest }: PinnedModel): Promise<Tokenizer> {
-  const origin = await originOf(id, modelContents);
-  return loadTokenizer(await origin.fetch(digest, tokenizerInputs));
+/** A folder with a model's configuration and tokenizer, without downloading its weights. */
+export async function fetchTokenizerFolder({ id, digest }: PinnedModel): Promise<string> {
+  return (await originOf(id, modelContents)).fetch(digest, ['generation_config.json', ...tokenizerInputs]);
 }
+
+export const fetchTokenizer = async (model: PinnedModel): Promise<Tokenizer> =>
+  loadTokenizer(await fetchTokenizerFolder(model));
 
 export interface ResolvedLanguages extends LanguagePair {
   /** The languages as tags such as `de` or `zh-Hant`, if they were asked for or the model has only one. */

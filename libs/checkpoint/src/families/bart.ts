@@ -93,6 +93,7 @@ export function describeBart(json: Record<string, unknown>, path: string, genera
     spec,
     untied: !saved.tie_word_embeddings,
     needsPrompt: false,
+    savedPrefix: 'model.',
     layerModule(stack, layer, sublayer, part) {
       const suffix = part === 'norm' ? '_layer_norm' : `.${part === 'o' ? 'out' : part}_proj`;
       return `${stack}.layers.${layer}.${sublayer === 'feedForward' ? feedForward[part] : modules[sublayer] + suffix}`;

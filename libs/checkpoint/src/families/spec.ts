@@ -49,6 +49,8 @@ export interface Architecture {
   untied: boolean;
   /** Whether the family's models are told their task in a prompt. */
   needsPrompt: boolean;
+  /** What Transformers puts before the names of the stacks' tensors when it saves them. */
+  savedPrefix: string;
   layerModule(stack: Stack, layer: number, sublayer: Sublayer, part: Part): string;
   stackModule(stack: Stack, part: 'finalNorm' | 'embeddingNorm' | 'positions'): string;
 }

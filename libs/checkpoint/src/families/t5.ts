@@ -70,6 +70,7 @@ export function describeT5(json: Record<string, unknown>, path: string): Archite
     spec,
     untied,
     needsPrompt: true,
+    savedPrefix: '',
     layerModule(stack, layer, sublayer, part) {
       const place = { self: 0, cross: 1, feedForward: stack === 'encoder' ? 1 : 2 }[sublayer];
       const name = part === 'norm' ? 'layer_norm' : `${sublayers[sublayer]}.${parts[part] ?? part}`;

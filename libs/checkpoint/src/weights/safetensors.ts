@@ -43,3 +43,29 @@ function parseHeader(bytes: Buffer) {
     return undefined;
   }
 }
+
+export interface LazyTensor {
+  name: string;
+  shape: number[];
+  values(this: void): Float32Array;
+}
+
+/** The bytes of a safetensors file, with one tensor in memory at a time. `narrow` turns values into a 16-bit `dtype`. */
+export function* encodeSafetensors(
+  tensors: LazyTensor[],
+  dtype = 'F32',
+  narrow?: (values: Float32Array) => Uint16Array,
+): Generator<Uint8Array> {
+  const entries: Record<string, unknown> = { __metadata__: { format: 'pt' } };
+  let end = 0;
+  for (const { name, shape } of tensors)
+    entries[name] = { dtype, shape, data_offsets: [end, (end += elementsOf(shape) * elementTypes.get(dtype)!.bytes)] };
+  const json = JSON.stringify(entries);
+  const header = Buffer.from(json.padEnd(Math.ceil(json.length / 8) * 8));
+  yield new Uint8Array(BigUint64Array.of(BigInt(header.length)).buffer);
+  yield header;
+  for (const { values } of tensors) {
+    const { buffer, byteOffset, byteLength } = narrow?.(values()) ?? values();
+    yield new Uint8Array(buffer, byteOffset, byteLength);
+  }
+}

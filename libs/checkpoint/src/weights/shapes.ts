@@ -47,3 +47,9 @@ export function elementsOf(shape: number[]): number {
 /** Transformers 5 calls every T5 tied, but one that does not scale its output is not. */
 export const hasOwnOutputLayer = ({ untied, spec }: Architecture): boolean =>
   untied || (spec.positions.type === 'relative' && !spec.scaleOutput);
+
+export function parametersOf(architecture: Architecture): number {
+  const { vocabSize, dModel } = architecture.spec;
+  const outputLayer = hasOwnOutputLayer(architecture) ? vocabSize * dModel : 0;
+  return [...tensorShapes(architecture).values()].reduce((sum, shape) => sum + elementsOf(shape), outputLayer);
+}

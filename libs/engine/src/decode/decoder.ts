@@ -1,6 +1,7 @@
 import { buildShortening } from '#network';
 import type { Prefix } from '#search';
 import { Block, tensor, type Tensor } from '#onnx';
+import { gridInputs } from '#network';
 import type { BatchShape } from '../schedule/plan.js';
 import { KvCache } from './cache.js';
 import type { Network } from './network.js';
@@ -14,7 +15,6 @@ export interface Step {
 }
 
 // Far enough below any score to vanish in the softmax, and within float16's range.
-const masked = -30_000;
 
 const renamed = (tensors: Record<string, Tensor>, name: string) =>
   Object.fromEntries(Object.values(tensors).map((value, i) => [`${name}.${i}`, value]));
@@ -77,7 +77,11 @@ export class Decoder {
     let next = 0;
     const rows = lengths.map((length) => Array.from({ length }, () => next++));
     const steps = tensor(Int32Array.from({ length: width }, (_, i) => i));
-    const inputs = { tokens: tensor(Int32Array.from(sources.flat())), steps, ...this.grid(rows, width, lengths) };
+    const inputs = {
+      tokens: tensor(Int32Array.from(sources.flat())),
+      steps,
+      ...gridInputs(rows, width, lengths, this.sourceTokens),
+    };
     const { network, cross, spare } = this;
     const first = this.lengths.length;
     if (network.device.deviceMemory) {
@@ -114,7 +118,7 @@ export class Decoder {
     const cross = this.cross.tensors('cross', groups.length);
     const inputs = {
       ...rowInputs(rows),
-      ...this.grid(lines, width, this.lengths),
+      ...gridInputs(lines, width, this.lengths, this.sourceTokens),
       ...past,
       ...network.scales,
       ...cross,
@@ -125,28 +129,6 @@ export class Decoder {
 
   free(): void {
     for (const memory of [this.past, this.cross, this.spare, this.decoded, this.logits]) memory.free();
-  }
-
-  /** The inputs of the graphs' grid, from each source's rows and length. */
-  private grid(lines: number[][], width: number, lengths: number[]): Record<string, Tensor> {
-    const keys = this.sourceTokens;
-    const rows = lines.reduce((sum, line) => sum + line.length, 0);
-    const cells = new Int32Array(lines.length * width);
-    const places = new Int32Array(2 * rows);
-    const mask = new Float32Array(lines.length * keys);
-    lines.forEach((line, source) => {
-      cells.fill(line[0], source * width, (source + 1) * width).set(line, source * width);
-      mask.fill(masked, source * keys + lengths[source], (source + 1) * keys);
-      line.forEach((row, column) => {
-        places[2 * row] = source;
-        places[2 * row + 1] = column;
-      });
-    });
-    return {
-      cells: tensor(cells, [lines.length, width]),
-      places: tensor(places, [rows, 2]),
-      mask: tensor(mask, [lines.length, 1, 1, keys]),
-    };
   }
 }
 

@@ -17,7 +17,13 @@ export type RunTask = (task: Task, watch: Watch) => Promise<boolean>;
 
 // Autoscalers watch keys such as `karum:generate-NAME:prioritized`, so these names are part of the interface.
 export const reduceQueue = 'reduce';
-export const generateQueue = (model: string): string => `generate-${model}`;
+export const trainQueue = 'train';
+export const generateQueue = (model: string): string => `generate-${trainingJobOf(model) ? trainedModels : model}`;
+
+/** Stands for every model that a job has trained. They share one queue, since no worker can know their names in advance. */
+export const trainedModels = '@trained';
+export const trainedModelName = (job: string): string => `trained-${job}`;
+export const trainingJobOf = (model: string): string | undefined => /^trained-([\da-f]{16}(?:-\d+)?)$/.exec(model)?.[1];
 
 /** The most tasks of one job in one queue. */
 export const tasksInQueue = 1024;

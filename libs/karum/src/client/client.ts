@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { isUnderWay } from '#jobs';
-import type { JobList, JobRequestInput, ListQuery, ModelList, ResultRow } from '#schemas';
+import type { AnyRequestInput, AnyStatus, JobList, JobRequestInput, ListQuery, ModelList, ResultRow } from '#schemas';
 import type { ResultsQuery, RowPage, RowsQuery, ServedStatus, Upload } from '#schemas';
 import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace, ServerInfo } from '#schemas';
 import type { Utility } from '#mbr';
@@ -49,11 +49,14 @@ export class KarumClient {
     );
   }
 
-  submit(request: JobRequestInput, idempotencyKey?: string): Promise<{ job: ServedStatus; created: boolean }> {
+  submit<S extends AnyStatus = ServedStatus>(
+    request: AnyRequestInput,
+    idempotencyKey?: string,
+  ): Promise<{ job: S; created: boolean }> {
     const call = post(request, idempotencyKey === undefined ? {} : { 'idempotency-key': idempotencyKey });
     return this.connection.patiently(async () => {
       const response = await this.connection.send('jobs', call);
-      return { job: (await response.json()) as ServedStatus, created: response.status === 201 };
+      return { job: (await response.json()) as S, created: response.status === 201 };
     });
   }
 
@@ -68,17 +71,17 @@ export class KarumClient {
   }
 
   /** It has the `report` once the job is done. */
-  status(id: string): Promise<ServedStatus> {
+  status<S extends AnyStatus = ServedStatus>(id: string): Promise<S> {
     return this.json(jobPath(id));
   }
 
   /** Follows a job until it has ended, and gives its last status. */
-  async watch(id: string, onStatus?: (status: ServedStatus) => void): Promise<ServedStatus> {
+  async watch<S extends AnyStatus = ServedStatus>(id: string, onStatus?: (status: S) => void): Promise<S> {
     const follow = async () => {
       const { body } = await this.connection.send(jobPath(id, 'events'));
       const events = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
       for await (const { data } of events) {
-        const status = JSON.parse(data) as ServedStatus;
+        const status = JSON.parse(data) as S;
         onStatus?.(status);
         if (!isUnderWay(status)) return status;
       }
@@ -135,6 +138,11 @@ export class KarumClient {
   /** Like `results`, for the pairs that `karum label` would write. */
   labels<T>(id: string, query: Partial<LabelsQuery>, save: Save<T>): Promise<T> {
     return this.download(jobPath(id, 'labels'), { query }, save);
+  }
+
+  /** Like `results`, for one file of a finished training's model. */
+  modelFile<T>(id: string, file: string, save: Save<T>): Promise<T> {
+    return this.download(jobPath(id, `model/${encodeURIComponent(file)}`), {}, save);
   }
 
   cancel(id: string): Promise<ServedStatus> {

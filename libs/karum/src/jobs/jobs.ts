@@ -1,5 +1,5 @@
 import type { Input, OutputOptions, Written } from '#corpus';
-import type { JobList, JobOptions, ListQuery, Report, ResultRow, ServedStatus } from '#schemas';
+import type { JobList, JobOptions, ListQuery, Report, ResultRow, AnyStatus } from '#schemas';
 import type { OutputShape, RowRange } from '#review';
 import type { JobInput, Progress } from '#translation';
 import type { EngineChoice } from '../engine.js';
@@ -40,7 +40,7 @@ export interface Jobs {
   /** Submits a job that `finish` will see through. */
   start(order: Order): Promise<Started>;
   list(query: ListQuery): Promise<JobList>;
-  status(id: string): Promise<ServedStatus>;
+  status(id: string): Promise<AnyStatus>;
   rows(id: string, range?: RowRange): AsyncIterable<ResultRow[]>;
   /** Writes the output file, whole or not at all. */
   write(id: string, target: OutputOptions, shape: OutputShape): Promise<Written>;

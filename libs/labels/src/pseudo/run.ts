@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '#errors';
-import { builtInRecipes, type Flag, type JobStatus, recipeSchema } from '#schemas';
+import { builtInRecipes, type Flag, type JobStatus, recipeSchema, type TrainingStatus } from '#schemas';
 import type { PresetName } from '#text';
 import type { Provenance } from '../records.js';
 
@@ -40,7 +40,8 @@ function recipeOf({ settings, utility }: JobStatus): string {
 }
 
 /** The run of a finished job, wherever its rows are read from. */
-export function runOfJob(status: JobStatus, rows: Run['rows']): Run {
+export function runOfJob(status: JobStatus | TrainingStatus, rows: Run['rows']): Run {
+  if ('training' in status) throw new InputError(`Job ${status.id} is a training, and has no translations.`);
   const { id, state, settings } = status;
   if (state !== 'done') throw new InputError(`Job ${id} is not finished: its state is "${state}". Finish it first.`);
   const short = (digest: string) => digest.slice(0, 12);

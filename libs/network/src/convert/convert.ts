@@ -34,16 +34,26 @@ export interface ConvertedModel {
   weights: string;
 }
 
+const nameOf = (model: PinnedModel) =>
+  [model, model.adapter].flatMap((part) => part?.digest.slice(0, 32) ?? []).join('-');
+const folderOf = (name: string, precision: Precision) =>
+  join(cacheFolder(), 'graphs', `${name}-${precision}-v${graphVersion}`);
+
+/** For a model that is used once, such as a checkpoint that is validated. */
+export const forgetConverted = (model: PinnedModel, precision: Precision): Promise<void> =>
+  rm(folderOf(nameOf(model), precision), { recursive: true, force: true });
+
 /** Fetches a model and writes its ONNX graphs into the cache, unless they are there undamaged. `folder` has its tokenizer. */
 export async function convertModel(
   model: PinnedModel,
   precision: Precision,
 ): Promise<ConvertedModel & { folder: string }> {
   const { folder, adapterFolder } = await fetchModel(model);
-  const name = [model, model.adapter].flatMap((part) => part?.digest.slice(0, 32) ?? []).join('-');
   const open = () => openCheckpoint(folder, adapterFolder);
   // Fetching again confirms that the files which were converted are the ones that the name stands for.
-  const converted = await convertCheckpoint(name, readConfig(folder).spec, open, precision, () => fetchModel(model));
+  const converted = await convertCheckpoint(nameOf(model), readConfig(folder).spec, open, precision, () =>
+    fetchModel(model),
+  );
   return { ...converted, folder };
 }
 
@@ -57,7 +67,7 @@ export async function convertCheckpoint(
 ): Promise<ConvertedModel> {
   if (spec.dKv % 8 !== 0)
     throw new InputError(`The model's head size is ${spec.dKv}, and Karum needs a multiple of 8.`);
-  const target = join(cacheFolder(), 'graphs', `${name}-${precision}-v${graphVersion}`);
+  const target = folderOf(name, precision);
   if (!(await isSound(target))) {
     const checkpoint = open();
     try {

@@ -1,4 +1,4 @@
-import type { Value } from '#onnx';
+import { tensor, type Tensor, type Value } from '#onnx';
 import type { Transformer } from './transformer.js';
 
 /**
@@ -14,7 +14,7 @@ export class Grid {
   private readonly toGrid: Value;
   private readonly toRows: Value;
   /** [sources, 1, 1, keys]: 0 for a source's tokens, and far below any score for its padding. */
-  private readonly mask: Value;
+  readonly mask: Value;
 
   constructor(
     private readonly model: Transformer,
@@ -58,11 +58,40 @@ export class Grid {
     const scores = graph.op('MatMul', [this.fold(scaled), keys]);
     const masked = graph.op('Add', [bias ? graph.op('Add', [scores, bias]) : scores, this.mask]);
     const context = graph.op('MatMul', [this.model.drop(graph.op('Softmax', [masked]), 'attention'), values]);
-    return graph.reshape(this.gatherHeads(context, this.toRows), [-1, spec.heads * spec.dKv]);
+    return this.unfold(context);
+  }
+
+  /** The reverse of `fold`. */
+  unfold(x: Value): Value {
+    const { graph, spec } = this.model;
+    return graph.reshape(this.gatherHeads(x, this.toRows), [-1, spec.heads * spec.dKv]);
   }
 
   private gatherHeads(x: Value, indices: Value): Value {
     const { graph, spec } = this.model;
     return graph.op('Gather', [graph.reshape(x, [-1, spec.dKv]), indices]);
   }
+}
+
+export const maskedScore = -30_000;
+
+/** The inputs of a grid, from each source's rows and length, which is padded to `keys`. */
+export function gridInputs(lines: number[][], width: number, lengths: number[], keys: number): Record<string, Tensor> {
+  const rows = lines.reduce((sum, line) => sum + line.length, 0);
+  const cells = new Int32Array(lines.length * width);
+  const places = new Int32Array(2 * rows);
+  const mask = new Float32Array(lines.length * keys);
+  lines.forEach((line, source) => {
+    cells.fill(line[0], source * width, (source + 1) * width).set(line, source * width);
+    mask.fill(maskedScore, source * keys + lengths[source], (source + 1) * keys);
+    line.forEach((row, column) => {
+      places[2 * row] = source;
+      places[2 * row + 1] = column;
+    });
+  });
+  return {
+    cells: tensor(cells, [lines.length, width]),
+    places: tensor(places, [rows, 2]),
+    mask: tensor(mask, [lines.length, 1, 1, keys]),
+  };
 }

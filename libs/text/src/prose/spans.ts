@@ -29,7 +29,7 @@ const patterns = [
   // Emoji, with their modifiers and joiners
   String.raw`[#*\d]\uFE0F?\u20E3|\p{RI}+|(?:\p{Extended_Pictographic}[\p{Emoji_Modifier}\uFE0F\u200D\u{E0020}-\u{E007F}]*)+`,
   // Nothing this long is a word: it is a key, a digest or encoded data.
-  String.raw`(?<![\w+/=-])[\w+/=-]{64,}`,
+  String.raw`(?<![\w+/=-])[\w+/=-]{64}[\w+/=-]*`,
 ];
 const pattern = new RegExp(patterns.join('|'), 'gu');
 

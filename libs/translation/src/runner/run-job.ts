@@ -45,7 +45,7 @@ async function startMeter(stored: StoredJob, onProgress: RunOptions['onProgress'
 }
 
 /** Runs a translation to its end in this process, with one model in memory at a time. */
-export async function runJob(store: JobStore<TranslationDetails>, id: string, options: RunOptions): Promise<Report> {
+export async function runJob(store: JobStore, id: string, options: RunOptions): Promise<Report> {
   const model = new LoadedModel(options.openGenerator);
   // Loading happens once, so it says nothing about the pace.
   const secondsSpent = () => performance.now() / 1000 - model.secondsLoading;
@@ -56,5 +56,5 @@ export async function runJob(store: JobStore<TranslationDetails>, id: string, op
     return model.run(store, task, { ...watch, onSegment: await meter });
   };
   await finishJob(store, await getJob(store, id), run, options.signal).finally(() => model.unload());
-  return reportOf(await jobStatus(store, id));
+  return reportOf(await jobStatus(store as JobStore<TranslationDetails>, id));
 }

@@ -1,0 +1,46 @@
+// Masks are slices of one bank of random values, at offsets that change with every step: far quicker than fresh ones.
+import { seededValues } from '#checkpoint';
+import { type Graph, tensor, type Tensor, type Value } from '#onnx';
+import { randomFor } from '#search';
+
+const offsetRange = 1 << 20;
+
+export class Dropout {
+  private sites = 0;
+  private bank: Float32Array = new Float32Array();
+  private graphInputs?: { bank: Value; offsets: Value };
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly rate: number,
+  ) {}
+
+  /** What to multiply `x` by: 0 for the values that are dropped, and more than 1 for the others. */
+  maskFor(x: Value): Value | undefined {
+    if (this.rate === 0) return undefined;
+    const { graph } = this;
+    const { bank, offsets } = (this.graphInputs ??= {
+      bank: graph.input('dropoutBank', 'float32', ['bank']),
+      offsets: graph.input('dropoutOffsets', 'int64', ['sites']),
+    });
+    const shape = graph.op('Shape', [x]);
+    const start = graph.slice(offsets, 0, this.sites, ++this.sites);
+    const end = graph.op('Add', [start, graph.op('ReduceProd', [shape])]);
+    return graph.op('Reshape', [graph.op('Slice', [bank, start, end]), shape]);
+  }
+
+  /** The inputs for one run, whose largest masked tensor has `largest` values. The same `key` gives the same masks. */
+  inputs(key: unknown, largest: number): Record<string, Tensor> {
+    if (!this.graphInputs) return {};
+    if (this.bank.length < offsetRange + largest) {
+      // A longer bank starts with the shorter one, so the masks do not depend on when it grew.
+      const uniform = seededValues('dropout', offsetRange + 2 * largest, 1 / Math.sqrt(3));
+      this.bank = uniform.map((value) => (value < 2 * this.rate - 1 ? 0 : 1 / (1 - this.rate)));
+    }
+    const random = randomFor(key);
+    const offsets = BigInt64Array.from({ length: this.sites }, (_, site) =>
+      BigInt(Math.floor(random(0, site) * offsetRange)),
+    );
+    return { dropoutBank: tensor(this.bank), dropoutOffsets: tensor(offsets) };
+  }
+}

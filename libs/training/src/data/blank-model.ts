@@ -1,0 +1,45 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { learnTokenizer } from './vocabulary.js';
+
+/** The shapes that `--new` names. */
+export const newModels: Partial<Record<string, Record<string, unknown>>> = {
+  tiny: { d_model: 192, d_kv: 32, d_ff: 448, num_heads: 4, num_layers: 4, num_decoder_layers: 3 },
+  small: { d_model: 384, d_kv: 64, d_ff: 1024, num_heads: 6, num_layers: 6, num_decoder_layers: 4 },
+  base: { d_model: 768, d_kv: 64, d_ff: 2048, num_heads: 12, num_layers: 12, num_decoder_layers: 6 },
+};
+
+export const newT5 = {
+  model_type: 't5',
+  architectures: ['T5ForConditionalGeneration'],
+  feed_forward_proj: 'gated-gelu',
+  tie_word_embeddings: false,
+};
+
+/** Writes a new model's folder, but for its weights. Without `subwords` its tokens are bytes, as ByT5's are. */
+export async function writeBlankModel(path: string, config: object, subwords: number | undefined, texts: string[]) {
+  const tokenizer = subwords === undefined ? undefined : learnTokenizer(texts, subwords);
+  const tokenizer_class = tokenizer ? 'PreTrainedTokenizerFast' : 'ByT5Tokenizer';
+  const tokens = {
+    vocab_size: tokenizer?.model.vocab.length ?? 384,
+    pad_token_id: 0,
+    eos_token_id: 1,
+    decoder_start_token_id: 0,
+  };
+  const files = {
+    'config.json': { ...config, ...tokens, tokenizer_class },
+    'tokenizer_config.json': {
+      tokenizer_class,
+      ...(tokenizer && {
+        pad_token: '<pad>',
+        eos_token: '</s>',
+        unk_token: '<unk>',
+        model_input_names: ['input_ids', 'attention_mask'],
+      }),
+    },
+    ...(tokenizer && { 'tokenizer.json': tokenizer }),
+  };
+  await mkdir(path);
+  for (const [name, content] of Object.entries(files))
+    await writeFile(join(path, name), JSON.stringify(content, null, 1));
+}

@@ -1,0 +1,51 @@
+import type { ModelSpec } from '#checkpoint';
+import type { StageOptions } from '#schemas';
+import type { StagePlan } from '../objects.js';
+import { examplesInEpoch, type Task, tokensOf } from './batches.js';
+
+export interface ModelSize {
+  spec: ModelSpec;
+  parameters: number;
+  /** Its weights are random, or have learnt only from the stages before this one. */
+  isNew: boolean;
+}
+
+/** A wider model needs smaller steps. T5 keeps its weights several times larger than the other families do. */
+function defaultRate({ spec, isNew }: ModelSize, lora: boolean): number {
+  const full = (spec.positions.type === 'relative' ? 0.2 : 0.04) / spec.dModel;
+  return Number((full * (lora || isNew ? 3 : 1)).toPrecision(2));
+}
+
+/** Fills in a stage's defaults, and works out its steps. */
+export function planStage(options: StageOptions, tasks: Task[], model: ModelSize): Omit<StagePlan, 'data'> {
+  const {
+    batchSize,
+    batchTokens = 4096,
+    lora = options.loraRank !== undefined || options.loraModules !== undefined,
+  } = options;
+  const total = (sizeOf: (task: Task) => number) => tasks.reduce((sum, task) => sum + sizeOf(task), 0);
+  const examples = total(examplesInEpoch);
+  const tokens = total(
+    ({ examples, weight }) => weight * examples.reduce((sum, example) => sum + tokensOf(example), 0),
+  );
+  const stepsInEpoch = Math.min(examples, Math.ceil(batchSize ? examples / batchSize : tokens / batchTokens));
+  const steps = options.steps ?? Math.ceil((options.epochs ?? (model.isNew ? 40 : 6)) * stepsInEpoch);
+  // A stretch is what an interruption loses, and ends with a validation. It is about an epoch, but minutes at most.
+  const longestStretch = Math.min(400, Math.max(20, Math.round(1.2e10 / model.parameters)));
+  return {
+    steps,
+    stepsInEpoch,
+    stepsInStretch: Math.min(longestStretch, Math.max(stepsInEpoch, Math.ceil(steps / 12))),
+    byTokens: batchSize === undefined,
+    learningRate: options.learningRate ?? defaultRate(model, lora),
+    warmup: options.warmup ?? Math.floor(steps / 20),
+    schedule: options.schedule ?? 'linear',
+    labelSmoothing: options.labelSmoothing ?? 0.1,
+    dropout: options.dropout ?? 0.1,
+    weightDecay: options.weightDecay ?? 0.01,
+    clip: options.clip ?? 1,
+    lora,
+    loraRank: options.loraRank ?? 16,
+    loraModules: options.loraModules ?? 'q,v',
+  };
+}
