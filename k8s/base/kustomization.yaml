@@ -1,4 +1,4 @@
-# The three services. An overlay adds a namespace's name, Redis and the store; docs/guides/deployment.md lists the Secret's keys.
+# The three services, and a worker for training. An overlay adds a namespace's name, Redis and the store; docs/guides/deployment.md lists the Secret's keys.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 
@@ -6,6 +6,7 @@ resources:
   - namespace.yaml
   - api.yaml
   - worker.yaml
+  - trainer.yaml
   - reducer.yaml
   - network.yaml
 

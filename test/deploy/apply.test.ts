@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { lacks } from '../support/servers.js';
 import { startApiServer } from './api-server.js';
 import { definitions } from './definitions.js';
-import { overlays, render, selects } from './manifests.js';
+import { overlays, render, resolveContainer, selects } from './manifests.js';
 
 const isMissing = ['kubectl', 'etcd', 'apiserver'].some((kind) => lacks('the Kubernetes manifests', kind));
 
@@ -60,7 +60,13 @@ describe.skipIf(isMissing).each(overlays)('the overlay %s', (overlay) => {
     );
   });
 
-  it.each(['worker', 'reducer'])('lets a %s hand back its tasks before it is killed', (service) => {
+  it('has a trainer that takes training jobs in place of the model of the settings', () => {
+    const secrets = { karum: {}, 'karum-store': {} };
+    const { variables } = resolveContainer(manifests.pod('trainer').spec.containers[0], manifests, secrets);
+    expect(variables.KARUM_WORKER_MODELS).toBe('@train,@trained');
+  });
+
+  it.each(['worker', 'trainer', 'reducer'])('lets a %s hand back its tasks before it is killed', (service) => {
     const grace = Number(manifests.one('ConfigMap', 'karum-settings').data.KARUM_GRACE_SECONDS);
     expect(manifests.pod(service).spec.terminationGracePeriodSeconds).toBeGreaterThan(grace + 15);
   });

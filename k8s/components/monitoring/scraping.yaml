@@ -19,7 +19,7 @@ spec:
   selector:
     matchLabels: { app.kubernetes.io/name: karum }
     matchExpressions:
-      - { key: app.kubernetes.io/component, operator: In, values: [worker, reducer] }
+      - { key: app.kubernetes.io/component, operator: In, values: [worker, trainer, reducer] }
   podMetricsEndpoints:
     - port: http
       path: /metrics

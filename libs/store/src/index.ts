@@ -1,3 +1,3 @@
 export { cacheFolder, isS3, openObject, openStore } from './locations.js';
 export type { Body, ObjectInfo, Store } from './store.js';
-export { makeFolder, makeWhole, writeWhole } from './write-whole.js';
+export { makeFolder, makeWhole, withDraft, writeWhole } from './write-whole.js';

@@ -45,19 +45,21 @@ export async function makeFolder(folder: string): Promise<void> {
   }
 }
 
-/** Has `make` write a file or folder under another name, then puts it in place. Killed processes' drafts are removed. */
-export async function makeWhole(path: string, make: (draft: string) => Promise<void>): Promise<void> {
+/** Lends a path beside `path`, and removes what is left there. So are the drafts of killed processes. */
+export async function withDraft<T>(path: string, use: (draft: string) => Promise<T>): Promise<T> {
   const folder = dirname(path);
   await makeFolder(folder);
   await sweep(folder);
   const draft = draftBeside(path);
-  try {
+  return use(draft).finally(() => remove(draft));
+}
+
+/** Has `make` write a file or folder under another name, then puts it in place. */
+export function makeWhole(path: string, make: (draft: string) => Promise<void>): Promise<void> {
+  return withDraft(path, async (draft) => {
     await make(draft);
     await rename(draft, path);
-  } catch (error) {
-    await remove(draft);
-    throw error;
-  }
+  });
 }
 
 /** Writes a file whole or not at all. */

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { IncomingFile, type JobFile } from '#jobs';
-import { cacheFolder, makeFolder, type Store } from '#store';
+import { cacheFolder, type Store, withDraft } from '#store';
 import type { StoredFolder } from './objects.js';
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -39,12 +39,9 @@ export async function fetchFolder(store: Store, { key, files }: StoredFolder, pa
 }
 
 /** In the cache, since a temporary folder is often too small for a model. */
-export async function inScratchFolder<T>(work: (path: string) => Promise<T>): Promise<T> {
-  await makeFolder(cacheFolder());
-  const path = await mkdtemp(join(cacheFolder(), 'training-'));
-  try {
-    return await work(path);
-  } finally {
-    await rm(path, { recursive: true, force: true });
-  }
+export function inScratchFolder<T>(work: (path: string) => Promise<T>): Promise<T> {
+  return withDraft(join(cacheFolder(), 'training'), async (path) => {
+    await mkdir(path);
+    return work(path);
+  });
 }
