@@ -14,6 +14,7 @@ import { addStorageCommand } from './commands/storage.js';
 import { addTrainCommand } from './commands/train.js';
 import { addTranslateCommand } from './commands/translate.js';
 import { addViewCommand } from './commands/view.js';
+import { preload } from './preload.js';
 
 const { version } = createRequire(import.meta.url)('../../../../package.json') as { version: string };
 
@@ -21,6 +22,7 @@ const { version } = createRequire(import.meta.url)('../../../../package.json') a
 const program = new Command('karum')
   .description('Translate whole corpora with minimum Bayes risk selection, and train the models that do it.')
   .version(version)
+  .hook('preAction', (_, command) => preload(command.name()))
   .exitOverride();
 
 addTranslateCommand(program);
@@ -43,13 +45,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+// No top-level await, so that bin/karum.js can `require` this module.
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     console.error(`karum: ${messageOf(error)}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
-}
+});

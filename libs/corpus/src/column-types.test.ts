@@ -5,7 +5,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, it } from 'vitest';
 import { typedParquet, typedSheet, workbookParts, zipParts } from '../../../bench/fuzz/samples.js';
 import { file } from '../../../test/support/input-files.js';
-import { collect, columnTypesSchema, encodeRecords, openRows, openTable } from './index.js';
+import { collect, encodeRecords, openRows, openTable } from './index.js';
 import { parseSerial, parseTicks, serialText, timestampText } from './times.js';
 
 const stored = (value) => JSON.parse(JSON.stringify(value));
@@ -16,7 +16,7 @@ async function convert(name, content, format) {
   const layout = {
     columns: table.columns,
     textColumn: 'text',
-    types: columnTypesSchema.parse(stored(table.columnTypes ?? {})),
+    types: stored(table.columnTypes ?? {}),
   };
   return buffer(encodeRecords([stored(await collect(table))], format, layout));
 }

@@ -1,8 +1,6 @@
 import type { SchemaElement } from 'hyparquet';
-import { z } from 'zod';
 
-const cellKinds = ['text', 'integer', 'number', 'boolean', 'date', 'time', 'timestamp'] as const;
-export type CellKind = (typeof cellKinds)[number];
+export type CellKind = 'text' | 'integer' | 'number' | 'boolean' | 'date' | 'time' | 'timestamp';
 
 /** What the input's format says of a column. It is JSON, so that a job can store it. */
 export interface ColumnType {
@@ -16,13 +14,3 @@ export interface ColumnType {
 }
 
 export type ColumnTypes = Record<string, ColumnType>;
-
-export const columnTypesSchema: z.ZodType<ColumnTypes> = z.record(
-  z.string(),
-  z.object({
-    kind: z.enum(cellKinds).optional(),
-    parquet: z.array(z.looseObject({ name: z.string() })).optional(),
-    numberFormat: z.string().optional(),
-    dateFormat: z.string().optional(),
-  }),
-);

@@ -1,5 +1,5 @@
 export { cellText, type TableRecord } from './cells.js';
-export { type ColumnTypes, columnTypesSchema } from './column-types.js';
+export type { ColumnTypes } from './column-types.js';
 export { findColumn, idColumns, keepColumns, translationColumns } from './columns.js';
 export { type Format, formatNames, formats } from './formats.js';
 export { bytesOf } from './limits.js';

@@ -1,8 +1,11 @@
-import { HubApiError, listFiles, modelInfo, type ListFileEntry } from '@huggingface/hub';
+import type { ListFileEntry } from '@huggingface/hub';
 import { InputError, messageOf } from '#errors';
 import { hashLike } from '../integrity/file-hash.js';
 import { hubFetch } from './hub-fetch.js';
 import { hubUrl, isOffline } from './hub-settings.js';
+
+/** Loaded on demand, since a model in the cache needs none of it. */
+const library = () => import('@huggingface/hub');
 
 function access(id: string, request: 'ETAG' | 'DOWNLOAD' = 'ETAG') {
   if (isOffline()) {
@@ -13,8 +16,9 @@ function access(id: string, request: 'ETAG' | 'DOWNLOAD' = 'ETAG') {
   return { hubUrl: hubUrl(), fetch: hubFetch(request) };
 }
 
-function explained(error: unknown, id: string): unknown {
+async function explained(error: unknown, id: string): Promise<unknown> {
   if (error instanceof InputError) return error;
+  const { HubApiError } = await library();
   if (error instanceof HubApiError && [401, 403, 404].includes(error.statusCode)) {
     return new InputError(
       `${id} is no manifest or folder, and Hugging Face does not offer it at that revision (HTTP ${error.statusCode}). ` +
@@ -27,19 +31,21 @@ function explained(error: unknown, id: string): unknown {
 
 export async function latestCommit(id: string, revision: string): Promise<string> {
   try {
+    const { modelInfo } = await library();
     return (await modelInfo({ name: id, revision, additionalFields: ['sha'], ...access(id) })).sha;
   } catch (error) {
-    throw explained(error, id);
+    throw await explained(error, id);
   }
 }
 
 export async function filesAt(id: string, commit: string): Promise<ListFileEntry[]> {
   try {
+    const { listFiles } = await library();
     const files = [];
     for await (const entry of listFiles({ repo: id, revision: commit, ...access(id) })) files.push(entry);
     return files.filter(({ type }) => type === 'file');
   } catch (error) {
-    throw explained(error, id);
+    throw await explained(error, id);
   }
 }
 
@@ -50,7 +56,8 @@ export async function* bodyOf(id: string, commit: string, file: ListFileEntry): 
     const hub = access(id, 'DOWNLOAD');
     const url = `${hub.hubUrl}/${id}/resolve/${commit}/${encodeURIComponent(file.path)}`;
     const response = await hub.fetch(url);
-    if (!response.ok) throw new HubApiError(url, response.status, undefined, `HTTP ${response.status}`);
+    if (!response.ok)
+      throw new (await library()).HubApiError(url, response.status, undefined, `HTTP ${response.status}`);
     const hash = hashLike(hashOf(file), file.size);
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       hash.update(chunk);
@@ -58,7 +65,7 @@ export async function* bodyOf(id: string, commit: string, file: ListFileEntry): 
     }
     if (hash.digest('hex') !== hashOf(file)) throw new Error(`${file.path} arrived damaged`);
   } catch (error) {
-    throw explained(error, id);
+    throw await explained(error, id);
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { link, readFile, symlink } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { getRepoFolderName, type ListFileEntry } from '@huggingface/hub';
+import type { ListFileEntry } from '@huggingface/hub';
 import { makeWhole, writeWhole } from '#store';
 import { hasHash } from '../integrity/file-hash.js';
 import type { Contents, Origin } from './contents.js';
@@ -17,7 +17,7 @@ const isCommit = (revision: string) => /^[0-9a-f]{40}$/.test(revision);
  * into blobs/. The library's own caching would have two processes write one draft, and prints to standard output.
  */
 export function hubOrigin(id: string, contents: Contents): Origin {
-  const root = resolve(hubCache(), getRepoFolderName({ type: 'model', name: id }));
+  const root = resolve(hubCache(), `models--${id.replaceAll('/', '--')}`);
 
   async function save(commit: string, file: ListFileEntry, path: string): Promise<void> {
     const blob = join(root, 'blobs', hashOf(file));

@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import { stringify } from 'csv-stringify/sync';
 import { cellText, fieldOf, jsonText } from '../cells.js';
 import type { Format } from '../formats.js';
 import { innerFormula, needsGuard } from './guard.js';
@@ -19,6 +18,7 @@ interface Style {
 }
 
 async function* delimited(batches: Batches, header: string[], cellsOf: (record: object) => string[], style: Style) {
+  const { stringify } = await import('csv-stringify/sync');
   // A row of one empty cell is quoted, since a blank line is no row.
   const quoted = [header.length === 1 ? /^\s*$|\r/ : /\r/, ...style.quoted];
   const options = {

@@ -1,5 +1,5 @@
 // The parts of a text that are not language, and must reach its translation exactly as they are.
-import { LinkifyIt } from 'linkify-it';
+import { createRequire } from 'node:module';
 import { lazy } from '../lazy.js';
 
 export interface Span {
@@ -35,7 +35,10 @@ const pattern = new RegExp(patterns.join('|'), 'gu');
 
 // Without a scheme only the common domains count, since `met.It` is more often a missing space than an Italian site.
 const commonDomain = /^www\.|\.(?:com|org|net|edu|gov|info|io|co\.uk|de|fr|eu)(?:[/:?#]|$)/;
-const linkify = lazy(() => new LinkifyIt({ fuzzyLink: true, urlAuth: true }));
+const linkify = lazy(() => {
+  const { LinkifyIt } = createRequire(import.meta.url)('linkify-it') as typeof import('linkify-it');
+  return new LinkifyIt({ fuzzyLink: true, urlAuth: true });
+});
 
 function addressesIn(text: string): Span[] {
   if (!/\S[.:@]\S/.test(text)) return [];
