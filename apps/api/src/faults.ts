@@ -29,10 +29,8 @@ function faultOf(error: unknown): Fault {
   if (name in statuses) return { statusCode: statuses[name], message };
   if (name === 'StoreError') return { statusCode: 503, message: 'The server cannot reach its store. Try again later.' };
   if (status === 413) {
-    return {
-      statusCode: 413,
-      message: `The body is over the limit of ${serverLimits.bodyBytes} bytes. Upload the texts as a file.`,
-    };
+    const limit = `The body is over the limit of ${serverLimits.bodyBytes} bytes.`;
+    return { statusCode: 413, message: `${limit} Upload the texts as a file.` };
   }
   return status
     ? { statusCode: status, message }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { deviceKinds, findDevices, resolveDevice, selfTest } from '#engine';
+import { deviceKinds, findDevices, installCuda, resolveDevice, selfTest } from '#engine';
 import { messageOf } from '#errors';
 import { serviceSettings } from '#service';
 import { cacheFolder, openStore } from '#store';
@@ -76,7 +76,8 @@ async function checkRedis(url: string): Promise<string> {
 }
 
 /** Prints a line for each device and server. A missing GPU is no fault; one that gives wrong numbers is. */
-export async function runDoctor(): Promise<void> {
+export async function runDoctor(flags: { installCuda?: boolean }): Promise<void> {
+  if (flags.installCuda) installCuda();
   say('ok', 'node', `${process.version} on ${process.platform} ${process.arch}; cache in ${cacheFolder()}`);
   for (const kind of deviceKinds) await checkDevices(kind);
   await check('auto', async () => (await resolveDevice('auto')).description);

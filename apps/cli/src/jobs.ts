@@ -3,6 +3,7 @@ import { parseInput } from '#errors';
 import { listQuerySchema, resultsQuerySchema } from '#schemas';
 import { type AnyStatus, openJobs, progressOf, trainingsOnServer, trainingsOnStore } from '#karum';
 import { reportOf } from '#jobs';
+import type { OutputShape } from '#review';
 import { attendTraining, trainingSummary } from './train.js';
 import { printable, table } from './table.js';
 import { paceOf } from './translate/progress-bar.js';
@@ -49,27 +50,14 @@ export async function status(id: string, { server, json }: Flags): Promise<void>
   for (const line of [job.waiting, job.error]) if (line) console.log(printable(line));
 }
 
-interface ResultFlags extends Flags {
-  output?: string;
-  format?: string;
-  nBest?: number;
-  partial?: boolean;
-  keepColumns?: boolean;
-}
+type ResultFlags = Flags & Omit<OutputShape, 'format'> & { output?: string; format?: string };
 
-export async function results(
-  id: string,
-  { server, output, format, nBest, partial = false, keepColumns }: ResultFlags,
-) {
+export async function results(id: string, { server, output, format, nBest, ...flags }: ResultFlags) {
   const target = { path: output, format, inputs: [] };
-  const shape = {
-    ...parseInput(resultsQuerySchema, { format: await checkOutput(target), nBest }, 'options'),
-    partial,
-    keepColumns,
-  };
+  const query = parseInput(resultsQuerySchema, { format: await checkOutput(target), nBest }, 'options');
   const jobs = await openJobs({ server });
   const job = await jobs.status(id);
-  reportWritten(await jobs.write(id, target, shape));
+  reportWritten(await jobs.write(id, target, { ...query, ...flags }));
   if ('report' in job && job.report) process.exitCode = exitCodeOf(job.report);
 }
 

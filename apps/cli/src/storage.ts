@@ -9,10 +9,8 @@ export async function show({ json }: { json?: boolean }): Promise<void> {
   if (json) return console.log(JSON.stringify(usage, null, 2));
   const { store, cache, holdings } = usage;
   const row = (label: string, own: Holding[]) => [label, `${own.length}`, sizeOf(own)];
-  const kinds = [...new Set(holdings.map(({ kind }) => kind))].map((kind) => {
-    const own = holdings.filter((holding) => holding.kind === kind);
-    return row(kind, own);
-  });
+  const ofKind = (kind: string) => holdings.filter((holding) => holding.kind === kind);
+  const kinds = [...new Set(holdings.map(({ kind }) => kind))].map((kind) => row(kind, ofKind(kind)));
   console.log(`Store: ${store}\nCache: ${cache}\n`);
   console.log(table([['WHAT', 'COUNT', 'SIZE'], ...kinds, row('in all', holdings)], 'left'));
   console.log("\nDownloads from Hugging Face are in its own cache, which Python shares, and aren't counted.");

@@ -1,9 +1,9 @@
 import { Child } from '#child';
 import { IsolatedEngine } from '#engine';
 import { openJobStore } from '#karum/kinds';
+import type { TaskMethods } from '#karum/task-process';
 import type { ServeOptions } from '#schemas';
 import { type RunningService, Service } from '#service';
-import type { TrainingMethods } from './training-process.js';
 import { type Models, servedModels, serveModels } from './worker.module.js';
 
 /** Takes no shard unless the device is there and passes its self-test. */
@@ -20,12 +20,12 @@ export async function startWorker({ device = 'auto', threads, ...address }: Serv
       service.log.info({ model: pinned.name, precision, device: generator.device }, 'model loaded');
       return generator;
     },
+    // The process ends with the task, which gives its memory back.
     async train(task, watch) {
-      const onOutput = (line: string) => service.log.warn({ line }, 'output of the training process');
-      const child = new Child<TrainingMethods>({
-        entry: new URL('training-process.js', import.meta.url),
+      const child = new Child<TaskMethods>({
+        entry: new URL(import.meta.resolve('#karum/task-process')),
         name: 'the training process',
-        onOutput,
+        onOutput: (line) => service.log.warn({ line }, 'output of the training process'),
       });
       return child.remote.run(task, { ...watch, device, threads }).finally(() => child.close());
     },

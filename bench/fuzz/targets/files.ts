@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { collect, encodeRecords, type Format, keepColumns, openRows, type RowOptions } from '#corpus';
-import { selectFile } from '#karum';
+import { selectFile } from '#karum/files/select-file';
 import { textRow, typedParquet, typedSheet, workbookParts, zipParts } from '../samples.js';
 import type { FuzzTargets } from '../target.js';
 

@@ -4,17 +4,7 @@ export { findColumn, idColumns, keepColumns, translationColumns } from './column
 export { type Format, formatNames, formats } from './formats.js';
 export { bytesOf } from './limits.js';
 export type { ReadOptions } from './read/contents.js';
-export {
-  collect,
-  openPairs,
-  openRows,
-  openTranslations,
-  type Pair,
-  type Row,
-  type RowOptions,
-  type Rows,
-  type Translation,
-} from './read/rows.js';
+export * from './read/rows.js';
 export { type Input, readBytes, sourceOf } from './read/source.js';
 export { listSheets, openTable } from './read/table.js';
 export { encodeRecords } from './write/encode.js';

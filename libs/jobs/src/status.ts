@@ -6,21 +6,10 @@ import type { JobStore } from './kind.js';
 import { isInterrupted } from './lease.js';
 import type { BaseStatus, JobRecord } from './record.js';
 
-/** The one place that gives a job's state. `phase` is how far its kind says that it has come. */
-async function stateOf(
-  store: JobStore,
-  job: JobRecord,
-  phase: BaseStatus['state'],
-  isActive?: boolean,
-): Promise<BaseStatus['state']> {
-  if (phase === 'done') return phase;
-  return job.halted?.state ?? (!isActive && (await isInterrupted(store, job)) ? 'interrupted' : phase);
-}
-
 export const isUnderWay = ({ state }: Pick<BaseStatus, 'state'>): boolean =>
   state === 'planning' || state === 'running';
 
-/** `isActive` spares some requests where the caller has seen the job's mark. */
+/** The one place that gives a job's state. `isActive` spares some requests where the caller has seen the job's mark. */
 async function statusOf<Details extends object>(
   store: JobStore<Details>,
   job: JobRecord,
@@ -28,7 +17,9 @@ async function statusOf<Details extends object>(
 ): Promise<BaseStatus & Details> {
   const { id, kind, name, priority, created, halted } = job;
   const { phase, details } = await store.kinds[kind].describe(store, job, !isActive);
-  const state = await stateOf(store, job, phase, isActive);
+  let state: BaseStatus['state'] = phase;
+  if (phase !== 'done')
+    state = halted?.state ?? (!isActive && (await isInterrupted(store, job)) ? 'interrupted' : phase);
   const pace = state === phase || { rate: undefined, secondsLeft: undefined };
   return Object.assign({ id, kind, name, state, error: halted?.error, priority, created }, details, pace);
 }
@@ -47,27 +38,21 @@ export function reportOf<Report>({ id, report, state, error }: BaseStatus & { re
 export async function listJobs<Details extends object>(store: JobStore<Details>, { offset = 0, limit = 50 } = {}) {
   const [ids, marks] = await Promise.all([indexedJobs(store), store.names('active')]);
   const active = new Set(marks.map((mark) => mark.split('.')[0]));
-  const page = {
-    total: ids.length,
-    jobs: [] as (BaseStatus & Details)[],
-    damaged: [] as { id: string; error: string }[],
-  };
+  const damaged: { id: string; error: string }[] = [];
+  let total = ids.length;
   async function read(id: string) {
     try {
       const job = await jobSlot(store, id).find();
       if (job) return await statusOf(store, job, active.has(id));
-      page.total--;
+      total--;
       await removeFromIndex(store, id).catch(() => {});
     } catch (error) {
       if (error instanceof StoreError) throw error;
-      page.damaged.push({ id, error: messageOf(error) });
+      damaged.push({ id, error: messageOf(error) });
     }
     return [];
   }
-  page.jobs = (
-    await Readable.from(ids.slice(offset, offset + limit))
-      .map(read, { concurrency: 32 })
-      .toArray()
-  ).flat();
-  return page;
+  const page = Readable.from(ids.slice(offset, offset + limit)).map(read, { concurrency: 32 });
+  const jobs: (BaseStatus & Details)[] = (await page.toArray()).flat();
+  return { total, jobs, damaged };
 }

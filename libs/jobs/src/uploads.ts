@@ -1,10 +1,10 @@
 // Files that wait to become jobs. A job keeps its own copy, so every upload expires, used or not.
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { InputError } from '#errors';
 import type { Store } from '#store';
 import { Slot } from './slot.js';
-import { checkCopy, overSize } from './incoming-file.js';
+import { checkCopy, IncomingFile } from './incoming-file.js';
 
 /** The time of the upload, by which it expires, and a random part. */
 export const uploadIdSchema = z.string().regex(/^\d{13}-[\da-f]{32}$/, 'expected the id that POST /v1/files gave');
@@ -29,14 +29,9 @@ const expiryOf = (id: string) => Number.parseInt(id) + lifeMilliseconds;
 
 /** A name is only a label that gives the format: it loses its folders and what would steer a terminal. */
 function labelOf(name = ''): string {
-  return (
-    name
-      .split(/[/\\]/)
-      .at(-1)!
-      .replace(/\p{Cc}/gu, '')
-      .trim()
-      .slice(-200) || 'input'
-  );
+  const label = name.split(/[/\\]/).at(-1)!;
+  const printable = label.replace(/\p{Cc}/gu, '').trim();
+  return printable.slice(-200) || 'input';
 }
 
 export async function saveUpload(
@@ -46,25 +41,18 @@ export async function saveUpload(
   maxBytes: number,
 ) {
   const id = `${Date.now()}-${randomBytes(16).toString('hex')}`;
-  const upload: Upload = { id, name: labelOf(given), bytes: 0, expires: new Date(expiryOf(id)).toISOString() };
-  const hash = createHash('sha256');
-  async function* counted() {
-    for await (const chunk of body) {
-      upload.bytes += chunk.length;
-      if (upload.bytes > maxBytes) throw overSize(upload.name, maxBytes);
-      hash.update(chunk);
-      yield chunk;
-    }
-  }
+  const file = new IncomingFile(labelOf(given), () => body, maxBytes);
   try {
-    await store.put(`${folderOf(id)}/content`, counted());
-    await slotOf(store, id).write({ ...upload, digest: hash.digest('hex') });
+    await store.put(`${folderOf(id)}/content`, file.bytes());
+    const { name, bytes, digest } = await file.describe();
+    const upload: Upload = { id, name, bytes, expires: new Date(expiryOf(id)).toISOString() };
+    await slotOf(store, id).write({ ...upload, digest });
+    return upload;
   } catch (error) {
     // What cannot be removed now expires later.
     void deleteUpload(store, id).catch(() => {});
     throw error;
   }
-  return upload;
 }
 
 /** The upload as `#corpus` opens it. `check` reads it through first, as a job needs and a preview does not. */

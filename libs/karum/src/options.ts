@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { Input } from '#corpus';
 import { codeOf, InputError, messageOf, parseInput } from '#errors';
 import { type JobOptions, type JobOptionsInput, jobOptionsSchema, type RecipeInput, recipeNames } from '#schemas';
-import { resultOptions } from '#options';
 import { recipeSchema, shapeOf } from '#schemas';
+import { resultOptions } from '#options';
 import { engineChoiceSchema } from './engine.js';
 import type { JobsOptions, Started } from './jobs/jobs.js';
 
@@ -33,7 +33,7 @@ const optionsSchema = jobOptionsSchema.extend({
 });
 
 /** The recipe that `--recipe` means: a built-in one's name, or a JSON file. */
-export async function readRecipe(recipe: TranslateOptions['recipe']): Promise<JobOptions['recipe']> {
+async function readRecipe(recipe: TranslateOptions['recipe']): Promise<JobOptions['recipe']> {
   if (typeof recipe !== 'string') return parseInput(recipeSchema.optional(), recipe, 'the recipe');
   const builtIn = recipeNames.find((name) => name === recipe);
   if (builtIn) return builtIn;

@@ -1,7 +1,13 @@
-// What the package exports. The rest of index.ts is for the apps.
-export { InputError, KarumClient, RefusedError, score, select, train, translate } from './index.js';
-export type { Candidate, Flag, Progress, RecipeInput, Report, ResultRow, Segment } from './index.js';
-export type { Translated, TranslateOptions } from './index.js';
-export type { Score, ScoreOptions, Selection, SelectOptions, Utility } from './index.js';
-export type { ClientOptions, JobList, JobRequestInput, RowPage, ServedStatus, Upload } from './index.js';
-export type { AnyStatus, ServedTraining, Trained, TrainingPlanInput, TrainOptions } from './index.js';
+// What the package exports. index.ts adds what the apps need.
+export { InputError } from '#errors';
+export type { Selection, SelectOptions, Utility } from '#mbr';
+export type { AnyStatus, Candidate, Flag, JobList, JobRequestInput, RecipeInput, Report, ResultRow } from '#schemas';
+export type { RowPage, Segment, ServedStatus, ServedTraining, TrainingPlanInput, Upload } from '#schemas';
+export type { Progress } from '#translation';
+export { KarumClient } from './client/client.js';
+export { type ClientOptions, RefusedError } from './client/connection.js';
+export { evaluate as score, type EvaluateOptions as ScoreOptions, type Evaluation as Score } from './files/evaluate.js';
+export type { TranslateOptions } from './options.js';
+export { select } from './select.js';
+export { train, type Trained, type TrainOptions } from './train/train.js';
+export { translate, type Translated } from './translate.js';

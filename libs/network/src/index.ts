@@ -9,11 +9,4 @@ export { Int8Weights } from './convert/int8-weights.js';
 export { WeightFile } from './convert/weight-file.js';
 export { bucketOf } from './graph/buckets.js';
 export { Grid, gridInputs, maskedScore } from './graph/grid.js';
-export {
-  type Attend,
-  type Matrix,
-  type Outliers,
-  type Project,
-  Transformer,
-  type Weights,
-} from './graph/transformer.js';
+export * from './graph/transformer.js';

@@ -1,10 +1,10 @@
 import type { Queue } from 'bullmq';
-import { Counter, Gauge } from 'prom-client';
 import { generateQueue, pause, reduceQueue, sweepDeleted, trainedModels, trainQueue } from '#jobs';
 import { parkedKey, type QueueDepth, Queues } from './queues.js';
 import { dispatchJob, Reconciler } from './reconcile.js';
 import { messageOf } from '#errors';
 import { type HoldUp, holdUpIn } from './hold-up.js';
+import { dispatchMetrics } from './metrics.js';
 import type { QueueContext } from './context.js';
 
 const passMilliseconds = { least: 2000, most: 10_000 };
@@ -28,7 +28,7 @@ export class Dispatcher {
     this.reconciler = new Reconciler(context.store, this.queues);
     for (const name of [reduceQueue, trainQueue, ...[...models, trainedModels].map(generateQueue)])
       this.queues.named(name);
-    this.metrics = dispatchMetrics(context, () => this.depths());
+    this.metrics = dispatchMetrics(context.registry, () => this.depths());
     context.health.live.add('reconciler', () => {
       if (performance.now() - this.lastPass > stuck) throw new Error('The reconciler has not finished its pass.');
     });
@@ -62,11 +62,8 @@ export class Dispatcher {
   }
 
   /** How many workers serve a model. Undefined while Redis is down. */
-  workers(model: string): Promise<number | undefined> {
-    return this.queues.depth(generateQueue(model)).then(
-      ({ consumers }) => consumers,
-      () => undefined,
-    );
+  async workers(model: string): Promise<number | undefined> {
+    return (await this.queues.depth(generateQueue(model)).catch(() => undefined))?.consumers;
   }
 
   /** Undefined while Redis is down. */
@@ -114,35 +111,4 @@ export class Dispatcher {
       await pause(sweepMilliseconds, this.stop.signal);
     }
   }
-}
-
-function dispatchMetrics({ registry }: QueueContext, depths: () => Promise<QueueDepth[] | undefined>) {
-  const registers = [registry];
-  const gauges = {
-    waiting: 'Tasks that wait in a queue.',
-    active: 'Tasks that have been taken from a queue and not finished.',
-    consumers: 'Workers or reducers that take from a queue.',
-  };
-  for (const field of ['waiting', 'active', 'consumers'] as const) {
-    new Gauge({
-      name: `karum_queue_${field}`,
-      help: gauges[field],
-      labelNames: ['queue'],
-      registers,
-      async collect() {
-        const found = await depths();
-        this.reset();
-        for (const depth of found ?? []) this.set({ queue: depth.queue }, depth[field]);
-      },
-    });
-  }
-  return {
-    jobs: new Gauge({ name: 'karum_active_jobs', help: 'Jobs with work left.', registers }),
-    added: new Counter({ name: 'karum_reconciled_tasks_total', help: 'Tasks that the reconciler added.', registers }),
-    passed: new Gauge({
-      name: 'karum_reconciled_timestamp_seconds',
-      help: 'When the last pass ended well.',
-      registers,
-    }),
-  };
 }

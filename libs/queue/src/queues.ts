@@ -46,10 +46,8 @@ export class Queues extends RedisConnection {
       const defaultJobOptions = { attempts, removeOnComplete: true, removeOnFail: true };
       const queue = new Queue<Task>(name, { ...this.options, defaultJobOptions, streams: { events: { maxLen: 100 } } });
       // The connection's errors are logged once, above.
-      this.opened.set(
-        name,
-        queue.on('error', () => {}),
-      );
+      queue.on('error', () => {});
+      this.opened.set(name, queue);
     }
     return this.opened.get(name)!;
   }

@@ -1,18 +1,8 @@
 // The store says what is to be done and Redis only hands it out, so whatever Redis lacks can be put back.
 import { Readable } from 'node:stream';
 import type { Queue } from 'bullmq';
-import {
-  ActiveJobs,
-  failJob,
-  findJob,
-  type JobRecord,
-  type JobStore,
-  rankOf,
-  readyTasks,
-  type Task,
-  taskId,
-} from '#jobs';
-import { tasksInQueue } from '#jobs';
+import { ActiveJobs, failJob, findJob, rankOf, readyTasks, taskId, tasksInQueue } from '#jobs';
+import type { JobRecord, JobStore, Task } from '#jobs';
 import { parkedKey, type Queues } from './queues.js';
 
 interface Queued {
@@ -116,11 +106,8 @@ export class Reconciler {
   private async recordParked(): Promise<Record<string, string>> {
     const parked = await this.queues.redis.hgetall(parkedKey);
     for (const [job, reason] of Object.entries(parked)) {
-      const isRecorded = await failJob(this.store, job, reason).then(
-        () => true,
-        () => false,
-      );
-      if (isRecorded) await this.queues.redis.hdel(parkedKey, job);
+      const forget = () => this.queues.redis.hdel(parkedKey, job);
+      await failJob(this.store, job, reason).then(forget, () => {});
     }
     return parked;
   }

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { QueueContext } from './context.js';
 import { Intake, type Message } from './intake.js';
 import { attempts, parkedKey, Queues } from './queues.js';
-import { taskMetrics } from './task-metrics.js';
+import { taskMetrics } from './metrics.js';
 
 export interface Work {
   queues: string[];

@@ -50,7 +50,7 @@ export const jobRequestSchema = jobOptionsSchema
   );
 
 /** A plan whose files are uploads, and whose model is one that the server offers or has trained. */
-export const trainRequestSchema = trainingPlanSchema.extend({
+const trainRequestSchema = trainingPlanSchema.extend({
   kind: z.literal('train'),
   new: z.enum(['tiny', 'small', 'base']).optional(),
   ...submissionShape,

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { StandIn } from '#text';
 import type { Recipe } from './recipe.js';
 
@@ -5,28 +6,39 @@ import type { Recipe } from './recipe.js';
 export const engineVersion = 4;
 
 /** One finished hypothesis, decoded and trimmed. */
-export interface Draw {
-  text: string;
+const drawSchema = z.object({
+  text: z.string(),
   /** The model's own log-probability: unpenalised, with the end token. */
-  logProb: number;
+  logProb: z.number(),
   /** How many tokens `logProb` is the sum over. */
-  tokens: number;
+  tokens: z.int().min(1),
   /** The search that found it, such as `beam` or `sample@0.8`. */
-  from: string;
+  from: z.string(),
   /** Why it ended before the model ended it: it hit the length limit, or `stopLoops` stopped it. */
-  stopped?: 'cut' | 'looping';
-}
+  stopped: z.enum(['cut', 'looping']).optional(),
+});
+
+const standInSchema: z.ZodType<StandIn> = z.object({
+  name: z.string(),
+  text: z.string(),
+  joinsLeft: z.boolean().optional(),
+  joinsRight: z.boolean().optional(),
+});
 
 /** A source's draws in the recipe's order, or why it has none. */
-export type Outcome =
-  | {
-      draws: Draw[];
-      /** What the stand-ins in the draws stand for. */
-      standIns?: StandIn[];
-      /** The model's tokenizer would lose too much of the source. */
-      unreadable?: boolean;
-    }
-  | { error: string };
+export const outcomeSchema = z.union([
+  z.object({
+    draws: z.array(drawSchema),
+    /** What the stand-ins in the draws stand for. */
+    standIns: z.array(standInSchema).optional(),
+    /** The model's tokenizer would lose too much of the source. */
+    unreadable: z.boolean().optional(),
+  }),
+  z.object({ error: z.string() }),
+]);
+
+export type Draw = z.output<typeof drawSchema>;
+export type Outcome = z.output<typeof outcomeSchema>;
 
 export interface GenerateRequest {
   /** The prompt that goes before every source. */

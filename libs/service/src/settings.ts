@@ -45,13 +45,9 @@ export class ServiceSettings {
   readonly grace = variable('KARUM_GRACE_SECONDS', milliseconds(20));
   /** A service with no progress for this long fails its liveness probe. */
   readonly stuck = variable('KARUM_STUCK_SECONDS', milliseconds(900));
-  readonly secrets = [
-    'KARUM_API_TOKEN',
-
-    'AWS_SECRET_ACCESS_KEY',
-    'AWS_SESSION_TOKEN',
-    'HF_TOKEN',
-  ].flatMap((name) => variable(name, z.string().optional()) ?? []);
+  readonly secrets = ['KARUM_API_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN', 'HF_TOKEN'].flatMap(
+    (name) => variable(name, z.string().optional()) ?? [],
+  );
 }
 
 let settings: ServiceSettings | undefined;

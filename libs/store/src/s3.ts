@@ -79,10 +79,8 @@ export class S3Store implements Store {
 
   async names(folder: string, after?: string): Promise<string[]> {
     const names: string[] = [];
-    for await (const { Contents = [], CommonPrefixes = [] } of this.pages(folder, {
-      Delimiter: '/',
-      StartAfter: after && this.under(folder) + after,
-    })) {
+    const options = { Delimiter: '/', StartAfter: after && this.under(folder) + after };
+    for await (const { Contents = [], CommonPrefixes = [] } of this.pages(folder, options)) {
       const keys = [...Contents.map(({ Key }) => Key!), ...CommonPrefixes.map(({ Prefix }) => Prefix!)];
       names.push(...keys.filter((key) => key !== this.under(folder)).map((key) => posix.basename(key)));
     }

@@ -9,7 +9,7 @@ export interface Size {
   bytes: number;
 }
 
-export function sizeOf(stored: StoredJob, shards: ShardName[]): Size {
+export function sizeOf(stored: StoredJob, shards = allShards(stored)): Size {
   const size = { segments: 0, bytes: 0 };
   for (const { window, shard } of shards) {
     size.segments += stored.windows[window].shards[shard].segments;
@@ -36,15 +36,12 @@ async function paceOf(stored: StoredJob, model: number, done: ShardName[], left:
 }
 
 async function generation(stored: StoredJob, { hasPool }: Inventory, isUnderWay: boolean) {
-  const shards = allShards(stored);
+  const [shards, total] = [allShards(stored), sizeOf(stored)];
   const models = stored.job.settings.models.map(async ({ pinned }, model) => {
     const done = shards.filter((shard) => hasPool(shard, model));
-    const left = sizeOf(
-      stored,
-      shards.filter((shard) => !hasPool(shard, model)),
-    );
-    const { segments } = sizeOf(stored, done);
-    const count = { model: pinned.name, done: segments, total: segments + left.segments };
+    const { segments, bytes } = sizeOf(stored, done);
+    const left = { segments: total.segments - segments, bytes: total.bytes - bytes };
+    const count = { model: pinned.name, done: segments, total: total.segments };
     return { count, pace: isUnderWay ? await paceOf(stored, model, done, left) : undefined };
   });
   const all = await Promise.all(models);
@@ -69,7 +66,7 @@ async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boole
     }),
   );
   const far = open.slice(windowsLookedAt).map((window) => stored.shardsOf(window));
-  const { segments } = sizeOf(stored, allShards(stored));
+  const { segments } = sizeOf(stored);
   return {
     ...(await generation(stored, found, isUnderWay)),
     reduced: { done: segments - sizeOf(stored, [...near, ...far].flat()).segments, total: segments },
@@ -102,7 +99,7 @@ export async function describe(store: Store, job: Job, isLikelyDone = true) {
   const stored = await storedJob(store, job);
   const found = stored.plan && !report ? await inventoryFor(stored, isLikelyDone) : complete;
   if (stored.plan && found.open.length === 0) report ??= await reportSlot.find();
-  if (report) return finished(job, report, sizeOf(stored, allShards(stored)).segments);
+  if (report) return finished(job, report, sizeOf(stored).segments);
   const progress = await progressOf(stored, found, !job.halted);
   const details: TranslationDetails = { ...progress, utility: job.utility, settings: job.settings };
   return { phase: stored.plan ? 'running' : 'planning', details } as const;

@@ -1,6 +1,6 @@
 // Where the server keeps its models and jobs is the operator's business.
 import { basename, isAbsolute } from 'node:path';
-import type { JobFile, JobStatus, Settings, TrainingStatus } from '#schemas';
+import type { AnyStatus, Settings } from '#schemas';
 import type { PinnedModel } from '#checkpoint';
 import { cacheFolder, isS3 } from '#store';
 import { maskSecrets } from '#service';
@@ -27,16 +27,16 @@ function shownModel({ name, id, adapter, ...pinned }: PinnedModel): PinnedModel 
   };
 }
 
-const shownFile = (file: JobFile) => ({ ...file, name: basename(file.name) });
+const shownFile = <F extends { name: string }>(file: F): F => ({ ...file, name: basename(file.name) });
 
-export const placesOf = (status: JobStatus | TrainingStatus, store: string) => [
+export const placesOf = (status: AnyStatus, store: string) => [
   store,
   ...('training' in status ? [] : status.settings.models.flatMap(({ pinned }) => [pinned.adapter?.id, pinned.id])),
 ];
 
-export function redactStatus(status: JobStatus | TrainingStatus, store: string): JobStatus | TrainingStatus {
+export function redactStatus(status: AnyStatus, store: string): AnyStatus {
   if ('training' in status) {
-    const data = status.training.data.map((files) => files.map((file) => ({ ...file, name: basename(file.name) })));
+    const data = status.training.data.map((files) => files.map(shownFile));
     return { ...status, error: status.error && redact(status.error, [store]), training: { ...status.training, data } };
   }
   const { error, generated, report } = status;

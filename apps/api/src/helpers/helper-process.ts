@@ -3,17 +3,11 @@ import { Worker } from 'node:worker_threads';
 import { answerParent } from '#child';
 import { encodeRecords } from '#corpus';
 import { messageOf, parseInput, StoreError } from '#errors';
-import { type JobOptions, type LabelsQuery, type ResultsQuery, type SegmentPlace, serverLimits } from '#schemas';
-import type { TrainRequest } from '#schemas';
-import { findServedManifest, type NamedManifest, pinModel } from '#checkpoint';
-import {
-  type ChosenModel,
-  previewInput,
-  resolveSettings,
-  type Submission,
-  submitJob,
-  withLanguages,
-} from '#translation';
+import type { JobOptions, LabelsQuery, ResultsQuery, SegmentPlace, TrainRequest } from '#schemas';
+import { serverLimits } from '#schemas';
+import { findServedManifest, pinModel } from '#checkpoint';
+import { previewInput, resolveSettings, submitJob, withLanguages } from '#translation';
+import type { ChosenModel, Submission } from '#translation';
 import { openUpload, repairJob, retryJob, uploadIdSchema } from '#jobs';
 import { findTrainedManifest, resolveTraining, submitTraining } from '#training';
 import { openResults, scorePool } from '#review';
@@ -34,29 +28,25 @@ const watchMemory = `setInterval(() => process.memoryUsage.rss() < ${serverLimit
 const store = await openJobStore();
 
 /** A served model that cannot be read is the operator's fault, not the request's. */
-async function pin(manifest: NamedManifest): Promise<ChosenModel> {
+async function served(name: string): Promise<ChosenModel> {
+  const manifest = (await findTrainedManifest(store, name)) ?? findServedManifest(name);
   try {
     return { manifest, pinned: await pinModel(manifest) };
   } catch (error) {
     if (error instanceof StoreError) throw error;
     const reason = redact(messageOf(error), [manifest.adapter, manifest.id]);
-    throw Object.assign(new Error(`The server cannot read its model ${manifest.name}: ${reason}`), {
-      name: 'ModelError',
-    });
+    const message = `The server cannot read its model ${manifest.name}: ${reason}`;
+    throw Object.assign(new Error(message), { name: 'ModelError' });
   }
 }
-
-const served = async (name: string) => pin((await findTrainedManifest(store, name)) ?? findServedManifest(name));
 
 async function train(
   { kind: _kind, name, priority, ...plan }: TrainRequest,
   maxFileBytes: number,
   idempotencyKey?: string,
 ) {
-  const { files, settings } = await resolveTraining(
-    plan,
-    plan.model === undefined ? undefined : await served(plan.model),
-  );
+  const base = plan.model === undefined ? undefined : await served(plan.model);
+  const { files, settings } = await resolveTraining(plan, base);
   const inputs = await Promise.all(
     files.map((id) => openUpload(store, parseInput(uploadIdSchema, id, 'a file of the plan'))),
   );

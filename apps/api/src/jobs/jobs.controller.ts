@@ -2,13 +2,12 @@ import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Query, R
 import { ApiHeader, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type ListQuery } from '#schemas';
-import { listQuerySchema, type Preview, previewSchema, selectRequestSchema, type AnyStatus } from '#schemas';
-import { anyStatusSchema } from '#schemas';
+import { anyRequestSchema, type AnyStatus, anyStatusSchema, listQuerySchema, type Preview } from '#schemas';
+import { previewSchema, selectRequestSchema, type TrainRequest } from '#schemas';
 import type { Utility } from '#mbr';
 import { cancelJob, deleteJob, listJobs, openUpload } from '#jobs';
 import { reselectJob } from '#translation';
 import { ServiceSettings } from '#service';
-import { anyRequestSchema, type TrainRequest } from '#schemas';
 import { redact } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { HelperPool } from '../helpers/pool.js';
@@ -58,14 +57,9 @@ export class JobsController {
   async list(@Query({ schema: listQuerySchema }) query: ListQuery): Promise<JobList> {
     const { store } = this.settings;
     const { total, jobs, damaged } = await listJobs(store, query);
-    return {
-      total,
-      jobs: await Promise.all(jobs.map((status) => this.statuses.shown(status))),
-      damaged:
-        damaged.length > 0
-          ? damaged.map(({ id, error }) => ({ id, error: redact(error, [store.location]) }))
-          : undefined,
-    };
+    const statuses = await Promise.all(jobs.map((status) => this.statuses.shown(status)));
+    const unread = damaged.map(({ id, error }) => ({ id, error: redact(error, [store.location]) }));
+    return { total, jobs: statuses, damaged: unread.length > 0 ? unread : undefined };
   }
 
   @Get(':id')

@@ -4,7 +4,7 @@ import { ApiProduces } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { type ResultsQuery, resultsQuerySchema, type RowPage, rowPageSchema, type RowsQuery } from '#schemas';
 import { rowsQuerySchema, anyStatusSchema, writtenSchema } from '#schemas';
-import { getJob, isUnderWay } from '#jobs';
+import { isUnderWay } from '#jobs';
 import { readPage } from '#review';
 import { HelperPool } from '../helpers/pool.js';
 import { Gives, GivesFile } from '../openapi.js';
@@ -75,14 +75,7 @@ export class ResultsController {
 
   @Get('results')
   @GivesFile('Download the output, as `karum translate` writes it')
-  async results(
-    @Param('id') id: string,
-    @Query({ schema: resultsQuerySchema }) query: ResultsQuery,
-    @Res() response: Response,
-  ): Promise<void> {
-    const { name } = await getJob(this.settings.store, id);
-    await sendFile(response, { name, kind: 'translated', format: query.format }, (send) =>
-      this.helpers.for(response).download({ id, results: query, send }),
-    );
+  results(@Param('id') id: string, @Query({ schema: resultsQuerySchema }) results: ResultsQuery, @Res() to: Response) {
+    return sendFile(to, this.settings.store, this.helpers, { id, results });
   }
 }

@@ -1,6 +1,9 @@
 import { parse } from 'node:path';
 import type { Response } from 'express';
-import { type Format, formats } from '#corpus';
+import { formats } from '#corpus';
+import { getJob, type JobStore } from '#jobs';
+import type { Download } from '../helpers/helper-process.js';
+import type { HelperPool } from '../helpers/pool.js';
 
 /** A client that takes nothing for this long is dropped, so that it does not hold a helper. */
 const stallMilliseconds = 120_000;
@@ -18,20 +21,15 @@ export async function send(response: Response, chunk: string | Buffer): Promise<
   });
 }
 
-/** Sends what `produce` writes as a file named after the job, as in `tablets.translated.csv`. */
-export async function sendFile(
-  response: Response,
-  { name, kind, format }: { name: string; kind: string; format: Format },
-  produce: (write: (chunk: Buffer) => Promise<void>) => Promise<void>,
-): Promise<void> {
+/** Sends what a helper writes as a file named after the job, as in `tablets.translated.csv`. */
+export async function sendFile(response: Response, store: JobStore, helpers: HelperPool, wanted: Download) {
+  const { name } = await getJob(store, wanted.id);
+  const [kind, { format }] = 'labels' in wanted ? ['pairs', wanted.labels] : ['translated', wanted.results];
   const { extension, mediaType } = formats[format];
   const stem = parse(name.replace(/[\p{Cc}\p{Cf}\p{Cs}/\\]/gu, '_')).name;
   // Only with the first bytes, so that an earlier error is not sent as a file.
   const begin = () => response.headersSent || response.attachment(`${stem}.${kind}.${extension}`).type(mediaType);
-  await produce((chunk) => {
-    begin();
-    return send(response, chunk);
-  });
+  await helpers.for(response).download({ ...wanted, send: (chunk) => (begin(), send(response, chunk)) });
   begin();
   response.end();
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { isUnderWay, jobStatus, reduceQueue, trainQueue } from '#jobs';
-import type { AnyStatus, JobStatus, TrainingStatus } from '#schemas';
+import type { AnyStatus } from '#schemas';
 import { placesOf, redact, redactStatus } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { ApiSettings } from '../settings.js';
@@ -10,9 +10,7 @@ import { ApiSettings } from '../settings.js';
 @Injectable()
 export class Statuses {
   /** The latest reading of each job, which all who watch it share. */
-  private readonly readings = new LRUCache<string, { time: number; status: Promise<JobStatus | TrainingStatus> }>({
-    max: 1000,
-  });
+  private readonly readings = new LRUCache<string, { time: number; status: Promise<AnyStatus> }>({ max: 1000 });
 
   constructor(
     private readonly settings: ApiSettings,
@@ -32,11 +30,11 @@ export class Statuses {
     this.readings.delete(id);
   }
 
-  async shown(status: JobStatus | TrainingStatus): Promise<AnyStatus> {
+  async shown(status: AnyStatus): Promise<AnyStatus> {
     const { location } = this.settings.store;
-    if (!isUnderWay(status)) return redactStatus(status, location);
-    const isPlanning = status.state === 'planning';
     const shown = redactStatus(status, location);
+    if (!isUnderWay(status)) return shown;
+    const isPlanning = status.state === 'planning';
     const generated = 'training' in shown ? [] : shown.generated;
     const models = generated.filter(({ done, total }) => done < total || isPlanning).map(({ model }) => model);
     const others = 'training' in shown ? [trainQueue] : isPlanning || models.length === 0 ? [reduceQueue] : [];

@@ -4,7 +4,6 @@ import { correctionRequestSchema, type Histogram, histogramSchema, type LabelsQu
 import { labelsQuerySchema, type ResultRow, rowSchema, type ScoredPool, scoredPoolSchema } from '#schemas';
 import { type SegmentPlace, segmentPlaceSchema } from '#schemas';
 import { correctSegment } from '#review';
-import { getJob } from '#jobs';
 import { HelperPool } from '../helpers/pool.js';
 import { Gives, GivesFile } from '../openapi.js';
 import { ApiSettings } from '../settings.js';
@@ -50,14 +49,7 @@ export class ReviewController {
 
   @Get('labels')
   @GivesFile("Download a finished job's pseudo-labels and corrections, as `karum label` writes them")
-  async labels(
-    @Param('id') id: string,
-    @Query({ schema: labelsQuerySchema }) query: LabelsQuery,
-    @Res() response: Response,
-  ): Promise<void> {
-    const { name } = await getJob(this.settings.store, id);
-    await sendFile(response, { name, kind: 'pairs', format: query.format }, (send) =>
-      this.helpers.for(response).download({ id, labels: query, send }),
-    );
+  labels(@Param('id') id: string, @Query({ schema: labelsQuerySchema }) labels: LabelsQuery, @Res() to: Response) {
+    return sendFile(to, this.settings.store, this.helpers, { id, labels });
   }
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { jobOptions, readOptions } from '#options';
 import { withFlags } from '../flags.js';
-import type { InspectFlags } from '../inspect/run.js';
 
 export function addInspectCommand(program: Command): void {
   const { preset, segmentBytes } = jobOptions;
@@ -10,8 +9,5 @@ export function addInspectCommand(program: Command): void {
     .argument('<input>', 'a file, an s3:// address, or - for standard input')
     .option('--model <model>', 'also count the rows that it would split, and the characters that it cannot read')
     .option('--json', 'print JSON')
-    .action(async (input: string, flags: InspectFlags) => {
-      const { runInspect } = await import('../inspect/run.js');
-      await runInspect(input, flags);
-    });
+    .action(async (input: string, flags) => (await import('../inspect/run.js')).runInspect(input, flags));
 }

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import type { PairsFlags, RecoverFlags, StagesFlags, SynthesizeFlags } from '../label/actions.js';
 import { decimal, wholeNumber } from '../flags.js';
 
 const actions = () => import('../label/actions.js');
@@ -41,7 +40,7 @@ export function addLabelCommand(program: Command): void {
   withOutput(withFilters(label.command('pairs', { isDefault: true })))
     .description("write a job's segments as filtered pairs")
     .argument('<job>', runHelp)
-    .action(async (job: string, flags: PairsFlags) => (await actions()).pairs(job, flags));
+    .action(async (job: string, flags) => (await actions()).pairs(job, flags));
 
   withSynthesis(withFilters(label.command('stages')))
     .description('write three training stages, a validation set that leaks into none, and a data card')
@@ -51,14 +50,14 @@ export function addLabelCommand(program: Command): void {
     .option('--validation <share>', 'the share of in-domain tablets to hold out', decimal, 0.05)
     .requiredOption('-o, --output <folder>', 'where to write')
     .addOption(new Option('--format <name>', "the files' format").choices(['jsonl', 'parquet']).default('jsonl'))
-    .action(async (jobs: string[], flags: StagesFlags) => (await actions()).stages(jobs, flags));
+    .action(async (jobs: string[], flags) => (await actions()).stages(jobs, flags));
 
   withOutput(withSynthesis(label.command('synthesize')))
     .description('write Old Assyrian formulas, and variants of human pairs')
     .requiredOption('--names <file>', 'an onomasticon')
     .option('--human <files...>', 'the pairs to make variants of')
     .option('--preset <name>', 'the notation to write', 'akkadian')
-    .action(async (flags: SynthesizeFlags) => (await actions()).synthesize(flags));
+    .action(async (flags) => (await actions()).synthesize(flags));
 
   withOutput(label.command('recover'))
     .description('give published translations the transliterations of the tablets they cite')
@@ -66,5 +65,5 @@ export function addLabelCommand(program: Command): void {
     .requiredOption('--corpus <file>', 'tablets with their ids and transliterations')
     .option('--catalogue <file>', 'ids with aliases, label or excavation_no, if the corpus lacks them')
     .option('--report <file>', 'where to list every row that found no tablet')
-    .action(async (extracted: string, flags: RecoverFlags) => (await actions()).recover(extracted, flags));
+    .action(async (extracted: string, flags) => (await actions()).recover(extracted, flags));
 }

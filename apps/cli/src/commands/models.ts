@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Manifest } from '#checkpoint';
-import { table } from '../table.js';
 import { wholeNumber } from '../flags.js';
+
+const actions = () => import('../models.js');
 
 export function addModelsCommand(program: Command): void {
   const models = program.command('models').description('list, download and register models');
@@ -10,7 +10,7 @@ export function addModelsCommand(program: Command): void {
     .command('list')
     .description('show the manifests: the bundled ones and your own')
     .option('--json', 'print JSON')
-    .action(list);
+    .action(async (flags) => (await actions()).list(flags));
 
   models
     .command('pull')
@@ -18,7 +18,7 @@ export function addModelsCommand(program: Command): void {
     .argument('<model...>', "a manifest's name, a Hugging Face id, a folder or an s3:// prefix")
     .option('--adapter <folder>', 'a LoRA adapter to merge')
     .option('--precision <name>', 'int8, float32, bfloat16 or float16', 'int8')
-    .action(pull);
+    .action(async (names: string[], flags) => (await actions()).pull(names, flags));
 
   models
     .command('add')
@@ -32,41 +32,5 @@ export function addModelsCommand(program: Command): void {
     .option('--revision <name>', 'a branch, tag or commit of a Hugging Face id')
     .option('--adapter <folder>', 'a LoRA adapter to merge')
     .option('--segment-bytes <n>', 'split rows longer than this', wholeNumber)
-    .action(add);
-}
-
-async function list({ json }: { json?: boolean }): Promise<void> {
-  const manifests = (await import('#checkpoint')).listManifests();
-  if (json) return console.log(JSON.stringify(manifests, null, 2));
-  const rows = [
-    ['NAME', 'ID', 'PRESET', 'LICENCE', 'PREFIX'],
-    ...manifests.map(({ name, id, preset, licence, prefix }) => [
-      name,
-      id,
-      preset ?? '',
-      licence ?? '',
-      JSON.stringify(prefix) ?? '',
-    ]),
-  ];
-  console.log(table(rows, 'left'));
-}
-
-async function pull(models: string[], flags: { adapter?: string; precision: string }): Promise<void> {
-  const [{ findManifest, pinModel, precisions }, { convertModel }, { parseInput }, { z }] = await Promise.all([
-    import('#checkpoint'),
-    import('#network'),
-    import('#errors'),
-    import('zod'),
-  ]);
-  const precision = parseInput(z.enum(precisions), flags.precision, '--precision');
-  for (const manifest of models.map(findManifest)) {
-    const pinned = await pinModel({ ...manifest, adapter: flags.adapter ?? manifest.adapter }, { refresh: true });
-    await convertModel(pinned, precision);
-    console.log(`${pinned.name} (${pinned.digest.slice(0, 12)}) is ready in ${precision}.`);
-  }
-}
-
-async function add(name: string, id: string, flags: Omit<Manifest, 'id'>): Promise<void> {
-  const { addManifest } = await import('#checkpoint');
-  console.log(`Wrote ${await addManifest({ name, id, ...flags })}`);
+    .action(async (name: string, id: string, flags) => (await actions()).add(name, id, flags));
 }

@@ -1,15 +1,6 @@
 import type { Command } from 'commander';
-import type { TokenizerName } from '#metrics';
 import { scoreReport } from '../score-report.js';
 import { tokenizeOption } from '../tokenize-option.js';
-
-interface Flags {
-  reference: string[];
-  baseline?: string;
-  tokenize: TokenizerName;
-  json?: boolean;
-  perRow?: boolean;
-}
 
 export function addScoreCommand(program: Command): void {
   program
@@ -21,7 +12,7 @@ export function addScoreCommand(program: Command): void {
     .addOption(tokenizeOption())
     .option('--per-row', 'also score each row')
     .option('--json', 'print JSON')
-    .action(async (output: string, { reference, json, ...options }: Flags) => {
+    .action(async (output: string, { reference, json, ...options }: { reference: string[]; json?: boolean }) => {
       const { evaluate } = await import('#karum/files/evaluate');
       const evaluation = await evaluate(output, { references: reference, ...options });
       console.log(json ? JSON.stringify(evaluation) : scoreReport(evaluation));

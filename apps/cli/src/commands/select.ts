@@ -1,12 +1,5 @@
 import type { Command } from 'commander';
-import type { TokenizerName } from '#metrics';
 import { tokenizeOption } from '../tokenize-option.js';
-
-interface Flags {
-  output?: string;
-  utility: string;
-  tokenize: TokenizerName;
-}
 
 export function addSelectCommand(program: Command): void {
   program
@@ -23,11 +16,9 @@ export function addSelectCommand(program: Command): void {
       'bleu-chrf',
     )
     .addOption(tokenizeOption())
-    .action(async (pools: string, flags: Flags) => {
-      const [{ parseUtility }, { selectFile }] = await Promise.all([
-        import('#mbr'),
-        import('#karum/files/select-file'),
-      ]);
+    .action(async (pools: string, flags: { utility: string }) => {
+      const { selectFile } = await import('#karum/files/select-file');
+      const { parseUtility } = await import('#mbr');
       const written = await selectFile(pools, { ...flags, utility: parseUtility(flags.utility) });
       (await import('../written.js')).reportWritten(written);
     });

@@ -1,8 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { serveOptions } from '#options';
 import { withFlags } from '../flags.js';
-import type { ServeOptions } from '#schemas';
-import type { Role } from '../serve.js';
 
 export function addServeCommand(program: Command): void {
   withFlags(program.command('serve'), serveOptions)
@@ -10,8 +8,5 @@ export function addServeCommand(program: Command): void {
     .addArgument(
       new Argument('[role]', 'a service of the cluster at KARUM_REDIS_URL').choices(['api', 'worker', 'reducer']),
     )
-    .action(async (role: Role | undefined, flags: ServeOptions) => {
-      const { serve } = await import('../serve.js');
-      await serve(role, flags);
-    });
+    .action(async (role, flags) => (await import('../serve.js')).serve(role, flags));
 }

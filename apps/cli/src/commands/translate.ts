@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { deviceOptions, jobOptions, outputOptions, resultOptions, serverOptions } from '#options';
 import { withFlags } from '../flags.js';
-import type { TranslateFlags } from '../translate/run.js';
 
 export function addTranslateCommand(program: Command): void {
   const command = program
@@ -16,9 +15,6 @@ export function addTranslateCommand(program: Command): void {
     .option('--adapter <folder>', 'a LoRA adapter to merge into the model')
     .option('--memory <pairs>', 'a file of pairs to retrieve from, alone or when the model fails or loops');
   withFlags(command, jobOptions, deviceOptions, outputOptions, resultOptions, serverOptions).action(
-    async (input: string, flags: TranslateFlags) => {
-      const { runTranslate } = await import('../translate/run.js');
-      await runTranslate(input, flags);
-    },
+    async (input: string, flags) => (await import('../translate/run.js')).runTranslate(input, flags),
   );
 }

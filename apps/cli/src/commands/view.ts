@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { serverOptions } from '#options';
 import { wholeNumber, withFlags } from '../flags.js';
-import type { ViewFlags } from '../view.js';
 
 export function addViewCommand(program: Command): void {
   withFlags(program.command('view <job>'), serverOptions)
     .description("review and correct a job's translations in a browser")
     .option('--port <n>', 'the port (default: any free one)', wholeNumber)
     .option('--no-open', 'print the address, and start no browser')
-    .action(async (job: string, flags: ViewFlags) => (await import('../view.js')).view(job, flags));
+    .action(async (job: string, flags) => (await import('../view.js')).view(job, flags));
 }

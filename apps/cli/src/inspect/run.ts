@@ -1,3 +1,4 @@
+import { fetchTokenizer, findManifest, pinModel } from '#checkpoint';
 import type { RowOptions } from '#corpus';
 import { InputError, parseInput } from '#errors';
 import { jobOptionsSchema } from '#schemas';
@@ -19,7 +20,6 @@ async function readerOf({ model, preset, segmentBytes }: InspectFlags): Promise<
     throw new InputError('--preset and --segment-bytes say how a model reads the file. Give --model too.');
   }
   const options = parseInput(jobOptionsSchema, { preset, segmentBytes }, 'options');
-  const { fetchTokenizer, findManifest, pinModel } = await import('#checkpoint');
   const { resolveSettings, splitRow } = await import('#translation');
   const manifest = findManifest(model);
   const pinned = await pinModel(manifest);

@@ -15,10 +15,10 @@ interface OutputFlags {
 }
 type Files = Partial<Record<'human' | 'exclude', string[]>>;
 
-export type PairsFlags = OutputFlags & FiltersInput & Files & { server?: string; preset?: string };
-export type StagesFlags = StagesOptions & { server?: string };
-export type SynthesizeFlags = OutputFlags & SynthesisOptions & Pick<Files, 'human'>;
-export type RecoverFlags = OutputFlags & RecoverOptions & { report?: string };
+type PairsFlags = OutputFlags & FiltersInput & Files & { server?: string; preset?: string };
+type StagesFlags = StagesOptions & { server?: string };
+type SynthesizeFlags = OutputFlags & SynthesisOptions & Pick<Files, 'human'>;
+type RecoverFlags = OutputFlags & RecoverOptions & { report?: string };
 
 const unresolvedShown = 10;
 

@@ -15,7 +15,7 @@ const flagsSchema = z.object({
 });
 
 /** Ids are indices into arrays, so they are kept within what a vocabulary can be. */
-export const idSchema = z
+const idSchema = z
   .int()
   .min(0)
   .max(2 ** 22);

@@ -25,11 +25,8 @@ export function dialectOf(lines: string[], usual: string, names: readonly string
   const readings = lines.flatMap((line) =>
     delimiters.map((delimiter) => {
       const cells = line.split(delimiter, maxCells);
-      const named = countNamed(
-        cells.map((cell) => cell.replaceAll('"', '')),
-        names,
-      );
-      return { line, delimiter, cells, named };
+      const unquoted = cells.map((cell) => cell.replaceAll('"', ''));
+      return { line, delimiter, cells, named: countNamed(unquoted, names) };
     }),
   );
   // A lone name far down is more likely a text than the header.

@@ -71,12 +71,9 @@ function idOf(record: TableRecord, column: string | undefined, position: number,
   );
 }
 
-async function rowsOf<T extends Identified>(
-  table: Table,
-  options: RowOptions,
-  fields: Field[],
-  build: (id: string, texts: string[]) => T,
-): Promise<Rows<T>> {
+type Build<T> = (id: string, texts: string[]) => T;
+
+async function rowsOf<T extends Identified>(table: Table, options: RowOptions, fields: Field[], build: Build<T>) {
   const { name, columns, columnTypes = {}, close } = table;
   const read: string[] = [];
   const id = columns.length > 0 ? idColumn(table, options.idColumn) : undefined;
@@ -116,12 +113,7 @@ async function rowsOf<T extends Identified>(
   };
 }
 
-async function openFields<T extends Identified>(
-  input: Input,
-  options: RowOptions,
-  fields: Field[],
-  build: (id: string, texts: string[]) => T,
-): Promise<Rows<T>> {
+async function openFields<T extends Identified>(input: Input, options: RowOptions, fields: Field[], build: Build<T>) {
   const named = [options.idColumn, ...fields.map((field) => field.chosen)].filter((name) => name !== undefined);
   const [{ chosen, names }] = fields;
   const table = await openTable(input, named, { ...options, sheetColumns: chosen === undefined ? names : [chosen] });

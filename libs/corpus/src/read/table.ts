@@ -90,6 +90,6 @@ export async function listSheets(input: Input): Promise<string[]> {
   const source = new Source(input);
   if (formatOfName(source.name) !== 'xlsx') return [];
   const { openWorkbook } = await import('./xlsx/workbook.js');
-  const { sheets } = await openWorkbook(source).finally(() => source.close());
+  const sheets = await openWorkbook(source).finally(() => source.close());
   return sheets.filter(({ isHidden }) => !isHidden).map(({ name }) => name);
 }

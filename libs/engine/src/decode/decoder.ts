@@ -1,7 +1,6 @@
-import { buildShortening } from '#network';
+import { buildShortening, gridInputs } from '#network';
 import type { Prefix } from '#search';
 import { Block, tensor, type Tensor } from '#onnx';
-import { gridInputs } from '#network';
 import type { BatchShape } from '../schedule/plan.js';
 import { KvCache } from './cache.js';
 import type { Network } from './network.js';

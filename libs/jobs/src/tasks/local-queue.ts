@@ -99,9 +99,7 @@ export class LocalQueue implements TaskQueue {
     const ids = new Set([...known, ...this.running.keys()].map(taskId));
     const all = [...known, ...tasks.filter((task) => !ids.has(taskId(task)))];
     const model = all.find(({ queue }) => queue)?.queue;
-    this.waiting.set(job, [
-      ...all.filter(({ queue }) => !queue),
-      ...all.filter(({ queue }) => queue && queue === model),
-    ]);
+    const withModel = all.filter(({ queue }) => queue && queue === model);
+    this.waiting.set(job, [...all.filter(({ queue }) => !queue), ...withModel]);
   }
 }

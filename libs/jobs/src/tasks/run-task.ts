@@ -2,6 +2,7 @@ import { DamagedError, InputError, messageOf, RemakableError, StoreError } from 
 import { failJob, repairJob } from '../control.js';
 import { clearIfDeleted, findJob } from '../find.js';
 import type { JobStore } from '../kind.js';
+import { pause } from './pause.js';
 import { type Task, tasksInQueue, type Watch } from './task.js';
 
 const watchMilliseconds = 1000;
@@ -28,20 +29,11 @@ export async function readyTasks(store: JobStore, id: string, limit = tasksInQue
 export const nextTasks = (store: JobStore, finished: Task) => readyTasks(store, finished.job, tasksInQueue, finished);
 
 /** Aborts when the job is cancelled, fails or is deleted. While the store cannot be reached, the work goes on. */
-function watch(store: JobStore, id: string, halt: AbortController): () => void {
-  const look = async () => {
-    const isLive = await findJob(store, id).then(
-      (job) => job !== undefined && !job.halted,
-      () => true,
-    );
-    if (isLive) timer?.refresh();
-    else halt.abort();
-  };
-  let timer: NodeJS.Timeout | undefined = setTimeout(() => void look(), watchMilliseconds);
-  return () => {
-    clearTimeout(timer);
-    timer = undefined;
-  };
+async function watch(store: JobStore, id: string, halt: AbortController, ended: AbortSignal): Promise<void> {
+  for (await pause(watchMilliseconds, ended); !ended.aborted; await pause(watchMilliseconds, ended)) {
+    const job = await findJob(store, id).catch(() => ({ halted: undefined }));
+    if (!job || job.halted) return halt.abort();
+  }
 }
 
 /**
@@ -60,7 +52,8 @@ export async function runTask(store: JobStore, task: Task, context: Partial<Watc
   // `AbortSignal.any` would do, but on Node 20 it leaks on a signal that outlives many tasks.
   const abort = () => halt.abort(context.signal?.reason);
   context.signal?.addEventListener('abort', abort);
-  const unwatch = watch(store, task.job, halt);
+  const ended = new AbortController();
+  void watch(store, task.job, halt, ended.signal);
   try {
     context.signal?.throwIfAborted();
     const isStored = await store.kinds[job.kind].run(store, job, task, { ...context, signal: halt.signal });
@@ -73,7 +66,7 @@ export async function runTask(store: JobStore, task: Task, context: Partial<Watc
     if (isJobsFault(error)) await failJob(store, task.job, error.message);
     throw error;
   } finally {
-    unwatch();
+    ended.abort();
     context.signal?.removeEventListener('abort', abort);
   }
 }

@@ -36,17 +36,13 @@ export class KarumClient {
 
   /** `name` gives the format. `open` is called again if the upload must be repeated. */
   upload(name: string, open: () => RequestInit['body']): Promise<Upload> {
-    return this.connection.patiently(async () => {
-      const response = await this.connection.send('files', { method: 'POST', query: { name }, body: open() });
-      return (await response.json()) as Upload;
-    });
+    const send = () => this.connection.send('files', { method: 'POST', query: { name }, body: open() });
+    return this.connection.patiently(async () => (await (await send()).json()) as Upload);
   }
 
   /** A job keeps its own copy, so an upload can go as soon as its jobs are submitted. */
-  async deleteUpload(id: string): Promise<void> {
-    await this.connection.patiently(() =>
-      this.connection.send(`files/${encodeURIComponent(id)}`, { method: 'DELETE' }),
-    );
+  deleteUpload(id: string): Promise<void> {
+    return this.call(`files/${encodeURIComponent(id)}`, { method: 'DELETE' }, () => {});
   }
 
   submit<S extends AnyStatus = ServedStatus>(
@@ -54,10 +50,10 @@ export class KarumClient {
     idempotencyKey?: string,
   ): Promise<{ job: S; created: boolean }> {
     const call = post(request, idempotencyKey === undefined ? {} : { 'idempotency-key': idempotencyKey });
-    return this.connection.patiently(async () => {
-      const response = await this.connection.send('jobs', call);
-      return { job: (await response.json()) as S, created: response.status === 201 };
-    });
+    return this.call('jobs', call, async (answer) => ({
+      job: (await answer.json()) as S,
+      created: answer.status === 201,
+    }));
   }
 
   /** The input's columns and first rows, as the job would read them. */
@@ -77,8 +73,7 @@ export class KarumClient {
 
   /** Follows a job until it has ended, and gives its last status. */
   async watch<S extends AnyStatus = ServedStatus>(id: string, onStatus?: (status: S) => void): Promise<S> {
-    const follow = async () => {
-      const { body } = await this.connection.send(jobPath(id, 'events'));
+    const follow = async ({ body }: Response) => {
       const events = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
       for await (const { data } of events) {
         const status = JSON.parse(data) as S;
@@ -88,7 +83,7 @@ export class KarumClient {
       return undefined;
     };
     for (;;) {
-      const last = await this.connection.patiently(follow);
+      const last = await this.call(jobPath(id, 'events'), {}, follow);
       if (last) return last;
     }
   }
@@ -159,18 +154,19 @@ export class KarumClient {
     return this.json(jobPath(id, 'select'), post({ utility }));
   }
 
-  async delete(id: string): Promise<void> {
-    await this.connection.patiently(() => this.connection.send(jobPath(id), { method: 'DELETE' }));
+  delete(id: string): Promise<void> {
+    return this.call(jobPath(id), { method: 'DELETE' }, () => {});
   }
 
   private download<T>(path: string, call: Call, save: Save<T>): Promise<T> {
-    return this.connection.patiently(async () => {
-      const { body } = await this.connection.send(path, call);
-      return save(Readable.from(body!, { objectMode: false }));
-    });
+    return this.call(path, call, ({ body }) => save(Readable.from(body!, { objectMode: false })));
   }
 
-  private json<T>(path: string, call?: Call): Promise<T> {
-    return this.connection.patiently(async () => (await (await this.connection.send(path, call)).json()) as T);
+  private json<T>(path: string, call: Call = {}): Promise<T> {
+    return this.call(path, call, (response) => response.json() as Promise<T>);
+  }
+
+  private call<T>(path: string, call: Call, read: (response: Response) => T | Promise<T>): Promise<T> {
+    return this.connection.patiently(async () => read(await this.connection.send(path, call)));
   }
 }

@@ -1,13 +1,5 @@
-import {
-  checkOutput,
-  type Input,
-  keepColumns,
-  openRows,
-  openTranslations,
-  type RowOptions,
-  writeRecords,
-  type Written,
-} from '#corpus';
+import { checkOutput, type Input, keepColumns, openRows, openTranslations, writeRecords } from '#corpus';
+import type { RowOptions, Written } from '#corpus';
 import { InputError } from '#errors';
 import { presetNames, presets } from '#text';
 
@@ -47,12 +39,7 @@ export async function normalizeFile(input: Input, options: NormalizeOptions): Pr
   const output = { path: options.output, format: options.format, inputs: [input] };
   try {
     const isTable = !['jsonl', 'txt', 'submission'].includes(await checkOutput(output));
-    return await writeRecords(records(isTable), {
-      ...output,
-      columns: kept.columns,
-      types: kept.types,
-      textColumn: 'text',
-    });
+    return await writeRecords(records(isTable), { ...output, ...kept, textColumn: 'text' });
   } finally {
     await rows.close();
   }

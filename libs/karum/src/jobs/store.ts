@@ -1,3 +1,4 @@
+import { findManifest, pinModel } from '#checkpoint';
 import { type OutputOptions, writeRecords } from '#corpus';
 import type { ListQuery } from '#schemas';
 import { cancelJob, deleteJob, jobStatus, listJobs, repairJob, retryJob } from '#jobs';
@@ -8,8 +9,6 @@ import type { KarumStore } from '../kinds.js';
 import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
 
 async function chooseModels({ models, adapter, options }: Order): Promise<ChosenModel[]> {
-  if (models.length === 0) return [];
-  const { findManifest, pinModel } = await import('#checkpoint');
   const manifests = models.map((name) => ({ ...findManifest(name), ...(adapter !== undefined && { adapter }) }));
   const chosen: ChosenModel[] = [];
   for (const manifest of manifests)

@@ -5,7 +5,7 @@ import { encodePairs, type PairBatches } from '../records.js';
 
 export const splits = ['stage1', 'stage2', 'stage3', 'validation'] as const;
 export type Split = (typeof splits)[number];
-export const setFormats = ['jsonl', 'parquet'] as const;
+const setFormats = ['jsonl', 'parquet'] as const;
 export type SetFormat = (typeof setFormats)[number];
 
 const card = 'README.md';

@@ -75,12 +75,8 @@ export class Corrections {
         return fixes && i in fixes ? correct(segment, fixes[i]) : segment;
       });
       if (segments.every((segment, i) => segment === row.segments[i])) return row;
-      return {
-        ...row,
-        ...joinVerdicts(row.source, segments, this.stored.job.settings),
-        corrected: fixes && true,
-        segments,
-      };
+      const verdict = joinVerdicts(row.source, segments, this.stored.job.settings);
+      return { ...row, ...verdict, corrected: fixes && true, segments };
     });
   }
 

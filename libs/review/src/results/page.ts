@@ -1,6 +1,7 @@
 import type { ResultRow, RowFilter, RowPage } from '#schemas';
 import type { JobStore } from '#jobs';
 import { openJob, readyWindows, rowsBefore } from '#translation';
+import { Corrections } from '../corrections/corrections.js';
 import { findRows, sliceOf } from './find.js';
 import { recentReader, sizeOf } from './recent.js';
 import { type RowRange, rowsAt, rowsOf } from './rows.js';
@@ -29,7 +30,7 @@ export async function readPage(store: JobStore, id: string, query: RowRange & Ro
   const firstOpen = await readyWindows(stored);
   const counts = { ready: rowsBefore(stored, firstOpen), total: rowsBefore(stored) };
   if (!search && !flag && !sort && corrected === undefined) {
-    return { ...counts, rows: await fill(rowsOf(stored, query, read)) };
+    return { ...counts, rows: await fill(rowsOf(stored, query, await Corrections.of(stored, read), read)) };
   }
   const lists = await findRows(stored, firstOpen, query);
   const matching = lists.reduce((sum, { length }) => sum + length, 0);

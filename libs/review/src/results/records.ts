@@ -14,16 +14,7 @@ function recordsFor({ plan, job }: StoredJob, keep: boolean) {
     throw new JobStateError(`An earlier version of Karum stored job ${job.id} without its other columns.`);
   }
   const keeper = keepColumns(ownFields, keep ? (plan?.columns ?? []) : [], plan?.columnTypes);
-  const recordOf = ({
-    id,
-    source,
-    translation,
-    confidence,
-    flags,
-    error,
-    corrected,
-    columns,
-  }: Omit<ResultRow, 'segments'>) =>
+  const recordOf = ({ id, source, translation, confidence, flags, error, corrected, columns }: ResultRow) =>
     keeper.add({ id, source, translation, confidence, flags, error, corrected }, columns);
   return { kept: keeper.columns.slice(ownFields.length), types: keeper.types, recordOf };
 }
@@ -33,11 +24,7 @@ interface Shape extends Layout {
 }
 
 /** A correction leads. It is alone when there are no candidates, as is a translation that needed no model. */
-function rankedOf({
-  translation,
-  corrected,
-  candidates = [],
-}: Pick<Segment, 'translation' | 'corrected' | 'candidates'>) {
+function rankedOf({ translation, corrected, candidates = [] }: Partial<Segment> & { translation: string }) {
   if (!corrected && candidates.length > 0) return candidates;
   const chosen = candidates.find(({ text }) => text === translation) ?? { text: translation, utility: null, count: 0 };
   return [chosen, ...candidates.filter((candidate) => candidate !== chosen)];
@@ -88,24 +75,14 @@ export async function openResults(
   if (!report && !partial) {
     throw new JobStateError(`Job ${id} is not done. Wait for it, or ask for partial results: the rows that are ready.`);
   }
-  const failed = report?.flags.failed !== 0;
   const corrections = await Corrections.of(stored);
   // What can be seen to be lost is refused now, and not in the middle of a download.
   const [fixes] = await Promise.all([corrections.checkWhole(), readyWindows(stored)]);
-  const corrected = fixes.size > 0;
   const keep = asked.keepColumns ?? stored.job.settings.columns.keepColumns;
   const { kept, types, recordOf } = recordsFor(stored, keep);
+  const isLeftOut = { source: !keep, error: report?.flags.failed === 0, corrected: fixes.size === 0, segments: true };
   let shape: Shape = {
-    columns: [
-      'id',
-      ...(keep ? ['source'] : []),
-      'translation',
-      'confidence',
-      'flags',
-      ...(failed ? ['error'] : []),
-      ...(corrected ? ['corrected'] : []),
-      ...kept,
-    ],
+    columns: [...ownFields.filter((field) => !isLeftOut[field as keyof typeof isLeftOut]), ...kept],
     types,
     textColumn: 'translation',
     recordsOf: (row) => ({ ...recordOf(row), flags: row.flags.join(' ') }),
@@ -119,12 +96,8 @@ export async function openResults(
 
   const { recordsOf, ...layout } = shape;
   async function* batches() {
-    for await (const rows of rowsOf(
-      stored,
-      { candidates: format === 'jsonl' || nBest !== undefined, keepColumns: keep },
-      undefined,
-      corrections,
-    )) {
+    const range = { candidates: format === 'jsonl' || nBest !== undefined, keepColumns: keep };
+    for await (const rows of rowsOf(stored, range, corrections)) {
       for (let i = 0; i < rows.length; i += rowsInBatch) yield rows.slice(i, i + rowsInBatch).flatMap(recordsOf);
     }
   }

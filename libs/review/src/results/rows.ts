@@ -38,12 +38,11 @@ async function resultRows(
 export async function* rowsOf(
   stored: StoredJob,
   range: RowRange,
+  corrections: Corrections,
   read: Reader = (slot) => slot.read(),
-  listed?: Corrections,
 ): AsyncGenerator<ResultRow[]> {
   const { offset = 0, limit = Infinity, candidates = false, keepColumns } = range;
   const firstOpen = await readyWindows(stored);
-  const corrections = listed ?? (await Corrections.of(stored, read));
   let start = 0;
   for (const [window, { rows: count }] of stored.windows.slice(0, firstOpen).entries()) {
     const [from, to] = [Math.max(offset - start, 0), Math.min(offset + limit - start, count)];
@@ -69,10 +68,8 @@ export async function* rowsAt(stored: StoredJob, positions: number[], candidates
       start += count;
       if (places.length === 0) continue;
       const slot = stored.assembledWindow(window);
-      const rows = slot.pick(
-        await recentBytes(stored, slot),
-        places.sort((a, b) => a - b),
-      );
+      places.sort((a, b) => a - b);
+      const rows = slot.pick(await recentBytes(stored, slot), places);
       for (const row of await resultRows(stored, window, rows, candidates, read))
         found[wanted.indexOf(row.position)] = row;
     }
@@ -92,17 +89,14 @@ export async function rowWith(stored: StoredJob, { position, segment }: SegmentP
 }
 
 /** Gives the same rows each time it is called, though the job is corrected or selected again meanwhile. */
-export async function readSteadyRows(store: JobStore, id: string): Promise<() => AsyncGenerator<ResultRow[]>> {
+export async function readSteadyRows(store: JobStore, id: string, range: RowRange = {}) {
   const stored = await openJob(store, id);
   const corrections = await Corrections.of(stored);
   await corrections.checkWhole();
-  return () => rowsOf(stored, {}, undefined, corrections);
+  return () => rowsOf(stored, range, corrections);
 }
 
 /** The rows that are ready, in order and a window at a time. Only the windows in the range are read. */
 export async function* readRows(store: JobStore, id: string, range: RowRange = {}): AsyncGenerator<ResultRow[]> {
-  const stored = await openJob(store, id);
-  const corrections = await Corrections.of(stored);
-  await corrections.checkWhole();
-  yield* rowsOf(stored, range, undefined, corrections);
+  yield* (await readSteadyRows(store, id, range))();
 }

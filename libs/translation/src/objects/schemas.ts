@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ColumnTypes } from '#corpus';
-import { candidateSchema, rowSchema, segmentSchema, verdictSchema } from '#schemas';
+import { candidateSchema, outcomeSchema, rowSchema, segmentSchema, verdictSchema } from '#schemas';
 
 /** A segment's shard within its window, and its index in that shard. */
 const place = z.tuple([z.int(), z.int()]);
@@ -25,23 +25,6 @@ export const columnsSchema = z.object({ rows: z.array(rowSchema.shape.columns.un
 
 export const shardSchema = z.object({ segments: z.array(z.string()) });
 
-const draw = z.object({
-  text: z.string(),
-  logProb: z.number(),
-  tokens: z.int().min(1),
-  from: z.string(),
-  stopped: z.enum(['cut', 'looping']).optional(),
-});
-const standIn = z.object({
-  name: z.string(),
-  text: z.string(),
-  joinsLeft: z.boolean().optional(),
-  joinsRight: z.boolean().optional(),
-});
-export const outcomeSchema = z.union([
-  z.object({ draws: z.array(draw), standIns: z.array(standIn).optional(), unreadable: z.boolean().optional() }),
-  z.object({ error: z.string() }),
-]);
 export const poolSchema = z.object({ outcomes: z.array(outcomeSchema), seconds: z.number() });
 
 const seconds = z.object({ generate: z.number(), reduce: z.number() });

@@ -43,15 +43,10 @@ export class StoredJob {
     return this.attempts[shardName(shard)] ?? 0;
   }
 
-  /** The job's own copy of a user's file, as `#corpus` opens it. */
-  file(kind: 'input' | 'memory'): { path: string; name: string } {
-    return { path: `${this.store.location}/${this.folder}/${kind}`, name: this.job[kind]!.name };
-  }
-
-  /** Like `file`, once the copy is known to be whole. */
+  /** The job's own copy of a user's file, as `#corpus` opens it, once it is known to be whole. */
   async checkedFile(kind: 'input' | 'memory') {
     await checkCopy(this.store, `${this.folder}/${kind}`, this.job[kind]!);
-    return this.file(kind);
+    return { path: `${this.store.location}/${this.folder}/${kind}`, name: this.job[kind]!.name };
   }
 
   /** The other columns of the rows from `start` on. */
@@ -64,11 +59,8 @@ export class StoredJob {
   }
 
   retries(round: number) {
-    return this.slot(
-      `${this.folder}/retries/${round}.json`,
-      schemas.retriesSchema,
-      'Delete the job and submit it again.',
-    );
+    const cure = 'Delete the job and submit it again.';
+    return this.slot(`${this.folder}/retries/${round}.json`, schemas.retriesSchema, cure);
   }
 
   plannedWindow(window: number) {

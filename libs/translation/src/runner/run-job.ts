@@ -2,7 +2,7 @@ import { finishJob, getJob, jobStatus, type JobStore, reportOf, type RunTask } f
 import type { Report, TranslationDetails } from '#schemas';
 import { inventoryOf, unreduced } from '../objects/inventory.js';
 import { openJob, type StoredJob } from '../objects/stored-job.js';
-import { allShards, type Size, sizeOf } from '../progress.js';
+import { type Size, sizeOf } from '../progress.js';
 import { LoadedModel, type OpenGenerator } from './loaded-model.js';
 
 /** Counts segments, each once for every model. `rate` is a second's worth, in this run. */
@@ -32,7 +32,7 @@ async function sizeLeft(stored: StoredJob): Promise<Size> {
 /** Reports what a planned job has done so far, and gives the function that counts each further segment. */
 async function startMeter(stored: StoredJob, onProgress: RunOptions['onProgress'], secondsSpent: () => number) {
   const left = await sizeLeft(stored);
-  const total = sizeOf(stored, allShards(stored)).segments * Math.max(stored.job.settings.models.length, 1);
+  const total = sizeOf(stored).segments * Math.max(stored.job.settings.models.length, 1);
   const [run, started] = [{ segments: 0, bytes: 0 }, secondsSpent()];
   if (left.segments > 0) onProgress?.({ done: total - left.segments, total });
   return (bytes: number) => {

@@ -4,7 +4,7 @@ import { catalogueOf } from '../objects/catalogue.js';
 import type { Choice, PlannedRow, AssembledRow } from '../objects/schemas.js';
 import { joinVerdicts } from '../objects/verdicts.js';
 import type { StoredJob } from '../objects/stored-job.js';
-import { allShards, sizeOf } from '../progress.js';
+import { sizeOf } from '../progress.js';
 import type { Watch } from '#jobs';
 import { bestPossible } from './best-possible.js';
 import { Clock } from './clock.js';
@@ -83,7 +83,7 @@ export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void
 
   const scores = scored ? { chosen: chosen.corpus(), best: best.corpus() } : undefined;
   const finished = new Date().toISOString();
-  const translated = sizeOf(stored, allShards(stored)).segments;
+  const translated = sizeOf(stored).segments;
   await stored
     .report()
     .write({ id, input, memory, settings, utility, upgraded, ...counts, translated, scores, finished, seconds });

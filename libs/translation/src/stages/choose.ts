@@ -1,5 +1,5 @@
 import { messageOf } from '#errors';
-import { type Choice } from '../objects/schemas.js';
+import type { Choice } from '../objects/schemas.js';
 import { roundConfidence } from '../objects/verdicts.js';
 import { type Memory, select } from '#mbr';
 import type { Flag, Job, Outcome } from '#schemas';

@@ -13,19 +13,12 @@ export interface StageContext extends Watch {
 }
 
 /** The last attempt's pool or, at the first, that of a job that differs only in its utility. Either may be gone. */
-async function earlierPool(stored: StoredJob, task: ShardName & { model: number }) {
+function earlierPool(stored: StoredJob, task: ShardName & { model: number }) {
   const { poolsFrom, upgraded } = stored.job;
   const attempt = stored.attemptOf(task);
-  if (attempt > 0)
-    return stored
-      .pool(task, task.model, attempt - 1)
-      .find()
-      .catch(unlessDamaged);
+  if (attempt > 0) return stored.pool(task, task.model, attempt - 1);
   if (poolsFrom === undefined || upgraded) return undefined;
-  return new StoredJob(stored.store, { ...stored.job, id: poolsFrom })
-    .pool(task, task.model)
-    .find()
-    .catch(unlessDamaged);
+  return new StoredJob(stored.store, { ...stored.job, id: poolsFrom }).pool(task, task.model);
 }
 
 /** Writes one model's pool for one shard. A retry keeps the last attempt's draws and generates only what had failed. */
@@ -35,7 +28,7 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
   const model = settings.models[task.model];
   const attempt = stored.attemptOf(task);
   const { segments } = await stored.shard(task).read();
-  const earlier = await earlierPool(stored, task);
+  const earlier = await earlierPool(stored, task)?.find().catch(unlessDamaged);
   const outcomes: Outcome[] = earlier?.outcomes ?? [];
   const wanted = [...segments.keys()].filter((index) => !earlier || 'error' in outcomes[index]);
 

@@ -1,9 +1,8 @@
 // One bad row must not cost its shard, whether it makes the generator throw or takes the whole process down.
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '#errors';
-import type { Generator, Outcome } from '#schemas';
+import { type Generator, type Outcome, outcomeSchema } from '#schemas';
 import type { Store } from '#store';
-import { outcomeSchema } from '../objects/schemas.js';
 import { Slot, unlessDamaged } from '#jobs';
 import { type SegmentsRequest, translateSegments } from './translate-segments.js';
 
@@ -23,10 +22,7 @@ class GeneratorLock {
 
   alone<T>(work: () => Promise<T>): Promise<T> {
     const running = Promise.allSettled([this.barrier, ...this.sharing]).then(work);
-    this.barrier = running.then(
-      () => {},
-      () => {},
-    );
+    this.barrier = Promise.allSettled([running]);
     return running;
   }
 }

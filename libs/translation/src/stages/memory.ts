@@ -23,13 +23,9 @@ async function index(stored: StoredJob): Promise<Memory> {
 }
 
 /** The index is built once for all of a job's shards, and only the latest is kept. */
-export async function memoryOf(stored: StoredJob): Promise<Memory> {
+export function memoryOf(stored: StoredJob): Promise<Memory> {
   const key = JSON.stringify([stored.job.memory, stored.job.settings.preset]);
   if (latest?.key !== key) latest = { key, memory: index(stored) };
-  try {
-    return await latest.memory;
-  } catch (error) {
-    latest = undefined;
-    throw error;
-  }
+  latest.memory.catch(() => (latest = undefined));
+  return latest.memory;
 }

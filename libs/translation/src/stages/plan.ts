@@ -83,13 +83,9 @@ function plannedRow(row: Row | Pair, position: number, job: Job): Omit<PlannedRo
 export async function plan(stored: StoredJob, watch: Watch): Promise<void> {
   const { job } = stored;
   const clock = new Clock(watch);
-  if (job.memory) await stored.checkedFile('memory');
-  if (job.memory && job.settings.models.length > 0) await readPairs(stored);
-  const input = await openInput(await stored.checkedFile('input'), {
-    ...job.settings.columns,
-    keepColumns: true,
-    allowEmpty: true,
-  });
+  if (job.memory) await (job.settings.models.length > 0 ? readPairs(stored) : stored.checkedFile('memory'));
+  const reading = { ...job.settings.columns, keepColumns: true, allowEmpty: true };
+  const input = await openInput(await stored.checkedFile('input'), reading);
   const windows: Plan['windows'] = [];
   const others = new OtherColumns(stored, input.otherColumns);
   let window = new Window(stored);

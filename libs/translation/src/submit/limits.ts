@@ -61,8 +61,6 @@ export async function checkRows(input: JobInput, memory: Input | undefined, sett
   const rows = isTexts(input) ? inline(input) : await openInput(input, { ...settings.columns, keepColumns: true });
   await measure(rows, limits, settings.columns.keepColumns);
   if (memory === undefined) return;
-  await measure(
-    { name: sourceOf(memory).name, batches: [await pairsIn(memory)] },
-    { ...limits, fileBytes: limits.memoryBytes },
-  );
+  const pairs = { name: sourceOf(memory).name, batches: [await pairsIn(memory)] };
+  await measure(pairs, { ...limits, fileBytes: limits.memoryBytes });
 }

@@ -76,11 +76,8 @@ export async function submitJob(store: JobStore, submission: Submission): Promis
       poolsFrom: known ? known.poolsFrom : owner?.id,
     } as const;
   }
-  const stored = await storeJob<Job>(
-    store,
-    { identity: identityOf(settings, [input, memory]), files, fields },
-    submission,
-  );
+  const identity = identityOf(settings, [input, memory]);
+  const stored = await storeJob<Job>(store, { identity, files, fields }, submission);
   if (!owner) await poolOwner.write({ job: stored.job.id });
   return stored;
 }

@@ -1,21 +1,25 @@
-import { generateQueue, type Task as AnyTask, tasksInQueue } from '#jobs';
+import { generateQueue, type Task, tasksInQueue } from '#jobs';
 import { type Inventory, inventoryOf, openWindows, unreduced } from '../objects/inventory.js';
 import type { ShardName, StoredJob } from '../objects/stored-job.js';
 
 /** `model` is a place in the job's list of models. An assembly with no `window` writes the job's report. */
-type Task = AnyTask &
+export type TranslationTask = Task &
   (
     | { stage: 'plan' }
     | ({ stage: 'generate'; model: number } & ShardName)
     | ({ stage: 'reduce' } & ShardName)
     | { stage: 'assemble'; window?: number }
   );
-export type { Task as TranslationTask };
 
-function generateTasks(stored: StoredJob, { open, hasPool }: Inventory, model: number, limit: number): Task[] {
+function generateTasks(
+  stored: StoredJob,
+  { open, hasPool }: Inventory,
+  model: number,
+  limit: number,
+): TranslationTask[] {
   const { id: job, settings } = stored.job;
   const queue = generateQueue(settings.models[model].pinned.name);
-  const tasks: Task[] = [];
+  const tasks: TranslationTask[] = [];
   for (const window of open) {
     if (tasks.length >= limit) break;
     const missing = stored.shardsOf(window).filter((shard) => !hasPool(shard, model));
@@ -24,9 +28,13 @@ function generateTasks(stored: StoredJob, { open, hasPool }: Inventory, model: n
   return tasks.slice(0, limit);
 }
 
-async function reducerTasks(stored: StoredJob, { open, isPooled }: Inventory, limit: number): Promise<Task[]> {
+async function reducerTasks(
+  stored: StoredJob,
+  { open, isPooled }: Inventory,
+  limit: number,
+): Promise<TranslationTask[]> {
   const job = stored.job.id;
-  const tasks: Task[] = [];
+  const tasks: TranslationTask[] = [];
   for (const window of open) {
     if (tasks.length >= limit) break;
     const shards = stored.shardsOf(window);
@@ -38,7 +46,7 @@ async function reducerTasks(stored: StoredJob, { open, isPooled }: Inventory, li
   return tasks.slice(0, limit);
 }
 
-export async function readyTasks(stored: StoredJob, limit: number): Promise<Task[]> {
+export async function readyTasks(stored: StoredJob, limit: number): Promise<TranslationTask[]> {
   const job = stored.job.id;
   if (await stored.report().exists()) return [];
   if (!stored.plan) return [{ stage: 'plan', job }];
@@ -60,7 +68,7 @@ async function isAssembled(stored: StoredJob): Promise<boolean> {
 }
 
 /** Whether a task's inputs are there. One that was dispatched before a retry or a new selection may lack them. */
-export async function hasInputs(stored: StoredJob, task: Task): Promise<boolean> {
+export async function hasInputs(stored: StoredJob, task: TranslationTask): Promise<boolean> {
   if (task.stage === 'plan') return true;
   if (!stored.plan) return false;
   if (task.stage === 'generate') return true;
@@ -68,11 +76,11 @@ export async function hasInputs(stored: StoredJob, task: Task): Promise<boolean>
   return task.window === undefined ? isAssembled(stored) : (await unreduced(stored, task.window)).length === 0;
 }
 
-export async function nextTasks(stored: StoredJob, task: Task): Promise<Task[]> {
+export async function nextTasks(stored: StoredJob, task: TranslationTask): Promise<TranslationTask[]> {
   if (task.stage === 'plan') return readyTasks(stored, tasksInQueue);
   if (task.window === undefined) return [];
   const { job, window } = task;
-  const next: Task =
+  const next: TranslationTask =
     task.stage === 'generate'
       ? { stage: 'reduce', job, window, shard: task.shard }
       : { stage: 'assemble', job, window: task.stage === 'reduce' ? window : undefined };

@@ -59,7 +59,7 @@ export async function readXlsx(
   expected: readonly string[],
   options: TableOptions,
 ): Promise<Contents> {
-  const { sheets } = await openWorkbook(source);
+  const sheets = await openWorkbook(source);
   const preferences = options.header === false ? [] : [options.sheetColumns ?? expected, names];
   const sheet =
     options.sheet === undefined

@@ -72,7 +72,7 @@ function sheetsOf(parts: Map<string, Uint8Array>, file: string): Sheet[] {
   return [...sheets.values()];
 }
 
-export async function openWorkbook({ bytes, name }: Source): Promise<{ sheets: Sheet[] }> {
+export async function openWorkbook({ bytes, name }: Source): Promise<Sheet[]> {
   function explained<T>(parse: () => T): T {
     try {
       return parse();
@@ -85,5 +85,5 @@ export async function openWorkbook({ bytes, name }: Source): Promise<{ sheets: S
   }
   const zipped = await readZipped(bytes, name);
   const sheets = explained(() => sheetsOf(unzipXml(zipped, name), name));
-  return { sheets: sheets.map((sheet) => ({ ...sheet, rows: (count) => explained(() => sheet.rows(count)) })) };
+  return sheets.map((sheet) => ({ ...sheet, rows: (count) => explained(() => sheet.rows(count)) }));
 }
