@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-export function addDoctorCommand(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('doctor')
     .description('check the devices, and the servers that the environment names')

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { jobOptions, readOptions } from '#options';
 import { withFlags } from '../flags.js';
 
-export function addInspectCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const { preset, segmentBytes } = jobOptions;
   withFlags(program.command('inspect'), { preset, segmentBytes }, readOptions)
     .description('describe a file of texts or pairs: lengths, duplicates, gaps and unusual characters')

@@ -4,7 +4,7 @@ import { wholeNumber, withFlags } from '../flags.js';
 
 const actions = () => import('../jobs.js');
 
-export function addJobsCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const jobs = program.command('jobs').description("see and control the jobs of this machine's store, or of a server");
   const command = (usage: string, description: string) =>
     withFlags(jobs.command(usage), serverOptions).description(description);

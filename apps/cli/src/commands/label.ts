@@ -34,7 +34,7 @@ function withOutput(command: Command): Command {
     .option('--format <name>', 'jsonl, parquet, csv, tsv or xlsx (default: from the extension)');
 }
 
-export function addLabelCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const label = program.command('label').description('make training data from jobs, templates and publications');
 
   withOutput(withFilters(label.command('pairs', { isDefault: true })))

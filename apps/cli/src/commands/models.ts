@@ -3,7 +3,7 @@ import { wholeNumber } from '../flags.js';
 
 const actions = () => import('../models.js');
 
-export function addModelsCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const models = program.command('models').description('list, download and register models');
 
   models

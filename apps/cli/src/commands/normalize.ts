@@ -3,7 +3,7 @@ import { jobOptions, outputOptions, readOptions } from '#options';
 import { withFlags } from '../flags.js';
 import type { NormalizeOptions } from '#karum';
 
-export function addNormalizeCommand(program: Command): void {
+export function addCommand(program: Command): void {
   withFlags(program.command('normalize'), outputOptions, readOptions, { keepColumns: jobOptions.keepColumns })
     .description("write a file's texts in a preset's notation")
     .argument('<input>', 'a file, an s3:// address, or - for standard input')

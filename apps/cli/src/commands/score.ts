@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { scoreReport } from '../score-report.js';
 import { tokenizeOption } from '../tokenize-option.js';
 
-export function addScoreCommand(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('score')
     .description('score translations against references with BLEU and chrF++')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { tokenizeOption } from '../tokenize-option.js';
 
-export function addSelectCommand(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('select')
     .description('choose from each pool of candidates the one that agrees best with the rest')

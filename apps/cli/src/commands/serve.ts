@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import { serveOptions } from '#options';
 import { withFlags } from '../flags.js';
 
-export function addServeCommand(program: Command): void {
+export function addCommand(program: Command): void {
   withFlags(program.command('serve'), serveOptions)
     .description("run the whole service on this machine, or one of a cluster's services")
     .addArgument(

@@ -3,7 +3,7 @@ import { wholeNumber } from '../flags.js';
 
 const actions = () => import('../storage.js');
 
-export function addStorageCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const storage = program.command('storage').description('see and free what the store and the cache hold');
 
   storage

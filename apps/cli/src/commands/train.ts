@@ -3,7 +3,7 @@ import { deviceOptions, pairOptions, runOptions, serverOptions, stageOptions } f
 import { withFlags } from '../flags.js';
 import type { TrainFlags } from '../train.js';
 
-export function addTrainCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const command = program
     .command('train')
     .description('fine-tune a model, or train a new one; after an interruption, the same command resumes')

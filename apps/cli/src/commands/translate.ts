@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { deviceOptions, jobOptions, outputOptions, resultOptions, serverOptions } from '#options';
 import { withFlags } from '../flags.js';
 
-export function addTranslateCommand(program: Command): void {
+export function addCommand(program: Command): void {
   const command = program
     .command('translate')
     .description('translate a file; after an interruption, the same command resumes')
