@@ -5,7 +5,7 @@ export { type Format, formatNames, formats } from './formats.js';
 export { bytesOf } from './limits.js';
 export type { ReadOptions } from './read/contents.js';
 export * from './read/rows.js';
-export { type Input, readBytes, sourceOf } from './read/source.js';
+export { type Input, readBytes, pathAndName } from './read/input.js';
 export { listSheets, openTable } from './read/table.js';
 export { encodeRecords } from './write/encode.js';
 export { guardNotice } from './write/guard.js';

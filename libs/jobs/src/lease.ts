@@ -1,4 +1,5 @@
-// No service takes up a job that its submitter runs, so when that process is gone the job has stopped.
+// A command that runs its own job renews a lease on it. No service takes such a job up, so it is interrupted when the
+// lease runs out.
 import { z } from 'zod';
 import { isMarkedActive } from './active.js';
 import { clearIfDeleted, isDone, jobFolder } from './find.js';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { mkdtemp, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Input, readBytes, sourceOf } from '#corpus';
+import { type Input, readBytes, pathAndName } from '#corpus';
 
 export async function isPipe(path: string): Promise<boolean> {
   if (path === '-') return true;
@@ -15,7 +15,7 @@ export class Spool {
   private readonly folders: string[] = [];
 
   async rereadable(input: Input): Promise<Input> {
-    const { path, name } = sourceOf(input);
+    const { path, name } = pathAndName(input);
     if (!(await isPipe(path))) return input;
     const copy = await this.newPath();
     // The copy keeps the pipe's name, so zipped bytes must stay zipped: a name with no extension leaves them so.

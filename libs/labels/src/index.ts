@@ -1,6 +1,6 @@
 export type { CharacterCount } from './inspect/characters.js';
 export type { Summary } from './inspect/distribution.js';
-export { inspect, type Inspection, type Reader, type SideReport } from './inspect/inspect.js';
+export { inspect, type Inspection, type ModelReader, type SideReport } from './inspect/inspect.js';
 export type { FiltersInput } from './pseudo/filters.js';
 export { runOfFile } from './pseudo/run-file.js';
 export { type Run, runOfJob } from './pseudo/run.js';

@@ -1,4 +1,5 @@
-// What is done is what has an object, so removing a damaged object, and those that mark it as done, has it made again.
+// A task counts as done when its output exists. So a repair deletes each damaged object and the later ones that mark
+// its work as finished, and the task runs again.
 import { DamagedError } from '#errors';
 import type { Slot } from '#jobs';
 import type { Job } from '#schemas';

@@ -17,7 +17,7 @@ export function isCurrent({ upgraded, settings }: Job, part: Part): boolean {
   return dependencies[part].every((name) => madeBy[name] === versions[name]);
 }
 
-/** The work of two versions must not meet in one part of a job. */
+/** Refuses to go on with a part of a job that another version began, since their outputs differ. */
 export function checkVersions(job: Job, part: Part): void {
   if (isCurrent(job, part)) return;
   throw new InputError(

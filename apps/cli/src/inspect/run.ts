@@ -2,7 +2,7 @@ import { fetchTokenizer, findManifest, pinModel } from '#checkpoint';
 import type { RowOptions } from '#corpus';
 import { InputError, parseInput } from '#errors';
 import { jobOptionsSchema } from '#schemas';
-import { inspect, type Reader } from '#labels';
+import { inspect, type ModelReader } from '#labels';
 import { presets } from '#text';
 import { inspectionReport } from './report.js';
 
@@ -14,7 +14,7 @@ export interface InspectFlags extends RowOptions {
 }
 
 /** Reads rows as `karum translate` would with the same flags. */
-async function readerOf({ model, preset, segmentBytes }: InspectFlags): Promise<Reader | undefined> {
+async function readerOf({ model, preset, segmentBytes }: InspectFlags): Promise<ModelReader | undefined> {
   if (model === undefined) {
     if ((preset ?? segmentBytes) === undefined) return undefined;
     throw new InputError('--preset and --segment-bytes say how a model reads the file. Give --model too.');

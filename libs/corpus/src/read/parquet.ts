@@ -12,12 +12,12 @@ import { columnTypeOf, converterOf } from '../parquet/columns.js';
 import { isDecimal } from '../parquet/leaves.js';
 import { checkGroup } from '../parquet/pages.js';
 import type { Contents } from './contents.js';
-import type { Source } from './source.js';
+import type { OpenInput } from './input.js';
 
 const batchRows = 1024;
 
 /** Parquet is read from its end, so a stream is first copied to a file, which lasts as long as its handle. */
-async function openSeekable({ path, name, bytes }: Source): Promise<FileHandle> {
+async function openSeekable({ path, name, bytes }: OpenInput): Promise<FileHandle> {
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   if (isFile && !isGzipped(name)) return open(path);
   const folder = await mkdtemp(join(tmpdir(), 'karum-'));
@@ -109,12 +109,12 @@ async function readContents(file: AsyncBuffer, name: string, unreadable: (error:
   return { columns, columnTypes, batches: batches() };
 }
 
-export async function readParquet(source: Source): Promise<Contents> {
+export async function readParquet(opened: OpenInput): Promise<Contents> {
   function unreadable(error: unknown): never {
     if (error instanceof InputError) throw error;
-    throw new InputError(`${source.name} is not readable Parquet (${messageOf(error)}). Copy or export it again.`);
+    throw new InputError(`${opened.name} is not readable Parquet (${messageOf(error)}). Copy or export it again.`);
   }
-  const handle = await openSeekable(source);
-  source.onClose(() => handle.close());
-  return readContents(await bufferOver(handle), source.name, unreadable).catch(unreadable);
+  const handle = await openSeekable(opened);
+  opened.onClose(() => handle.close());
+  return readContents(await bufferOver(handle), opened.name, unreadable).catch(unreadable);
 }

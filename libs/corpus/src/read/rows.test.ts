@@ -149,7 +149,7 @@ describe('a fault', () => {
 
 describe('translations', () => {
   it('are paired with their sources, and no other column passes for one', async () => {
-    const pairs = await collect(await openPairs(file('a.csv', 'Target,Source\nwall,Wand\n')));
+    const pairs = await collect(await openPairs(file('a.csv', 'Target,OpenInput\nwall,Wand\n')));
     expect(pairs).toEqual([{ id: '0', source: 'Wand', translation: 'wall' }]);
     await expect(openPairs(file('a.csv', 'source,genre\nWand,note\n'))).rejects.toThrow(/no translation column/);
   });

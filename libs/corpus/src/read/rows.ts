@@ -6,7 +6,7 @@ import type { ReadOptions } from './contents.js';
 import { type Field, fieldColumn, idColumn, pairedField, textField, translationField } from './fields.js';
 import { valueAt } from './nested.js';
 import { peek } from './peek.js';
-import type { Input } from './source.js';
+import type { Input } from './input.js';
 import { openTable, type Table } from './table.js';
 
 export interface RowOptions extends ReadOptions {

@@ -10,7 +10,7 @@ import { readJsonLines } from './json-lines.js';
 import { readLines } from './lines.js';
 import { nestedColumnsOf } from './nested.js';
 import { peek } from './peek.js';
-import { type Input, Source } from './source.js';
+import { type Input, OpenInput } from './input.js';
 
 export interface Table extends Contents {
   /** The file as messages name it. */
@@ -33,19 +33,19 @@ function readText(lines: AsyncIterable<string[]>, column: string): Contents {
 }
 
 async function readContents(
-  source: Source,
+  opened: OpenInput,
   expected: readonly string[],
   options: TableOptions,
 ): Promise<[InputFormat, Contents]> {
-  const { name, bytes } = source;
+  const { name, bytes } = opened;
   // With no header, a cell that reads "text" or "1" is data like any other.
   const names = options.header === false ? [] : [...expected, ...idColumns, ...textColumns, ...translationColumns];
   let format = namedFormat(name);
   if (format === 'xlsx')
-    return [format, await (await import('./xlsx/table.js')).readXlsx(source, names, expected, options)];
+    return [format, await (await import('./xlsx/table.js')).readXlsx(opened, names, expected, options)];
   if (options.sheet !== undefined)
     throw new InputError(`${name} is no .xlsx workbook, so it has no sheets. Leave out --sheet.`);
-  if (format === 'parquet') return [format, await (await import('./parquet.js')).readParquet(source)];
+  if (format === 'parquet') return [format, await (await import('./parquet.js')).readParquet(opened)];
 
   const { head, all: lines } = await peek(readLines(bytes, name), detectionReach);
   if (format === undefined || format === 'txt') {
@@ -65,10 +65,10 @@ export async function openTable(
   expected: readonly string[] = [],
   options: TableOptions = {},
 ): Promise<Table> {
-  const source = new Source(input);
-  const close = () => source.close();
+  const opened = new OpenInput(input);
+  const close = () => opened.close();
   try {
-    const [format, contents] = await readContents(source, expected, options);
+    const [format, contents] = await readContents(opened, expected, options);
     const canNest = format === 'jsonl' || format === 'parquet';
     const { head, all } = await peek(contents.batches, canNest ? nestedReach : 0);
     async function* batches() {
@@ -78,7 +78,7 @@ export async function openTable(
         await close();
       }
     }
-    return { ...contents, name: source.name, format, nestedColumns: nestedColumnsOf(head), batches: batches(), close };
+    return { ...contents, name: opened.name, format, nestedColumns: nestedColumnsOf(head), batches: batches(), close };
   } catch (error) {
     await close();
     throw error;
@@ -87,9 +87,9 @@ export async function openTable(
 
 /** The names of a workbook's visible sheets. Other files have none. */
 export async function listSheets(input: Input): Promise<string[]> {
-  const source = new Source(input);
-  if (formatOfName(source.name) !== 'xlsx') return [];
+  const opened = new OpenInput(input);
+  if (formatOfName(opened.name) !== 'xlsx') return [];
   const { openWorkbook } = await import('./xlsx/workbook.js');
-  const sheets = await openWorkbook(source).finally(() => source.close());
+  const sheets = await openWorkbook(opened).finally(() => opened.close());
   return sheets.filter(({ isHidden }) => !isHidden).map(({ name }) => name);
 }

@@ -7,7 +7,7 @@ import { createGzip } from 'node:zlib';
 import { InputError, messageOf } from '#errors';
 import { isS3, makeFolder, makeWhole, openObject, writeWhole } from '#store';
 import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
-import { type Input, sourceOf } from '../read/source.js';
+import { type Input, pathAndName } from '../read/input.js';
 import { encodeRecords } from './encode.js';
 import type { Batches, Layout } from './layout.js';
 
@@ -67,8 +67,10 @@ export async function checkOutput(options: OutputOptions): Promise<Format> {
   if (!isS3(path)) await prepareFolder(path);
   const existing = await statOf(path);
   for (const input of inputs) {
-    if (input !== undefined && (await isInput(path, existing, sourceOf(input).path))) {
-      throw new InputError(`The output ${path} would replace the input ${sourceOf(input).name}. Choose another name.`);
+    if (input !== undefined && (await isInput(path, existing, pathAndName(input).path))) {
+      throw new InputError(
+        `The output ${path} would replace the input ${pathAndName(input).name}. Choose another name.`,
+      );
     }
   }
   return format;

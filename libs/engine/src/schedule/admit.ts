@@ -17,7 +17,7 @@ const workIn = (loads: Load[]) => loads.reduce((sum, load) => sum + workOf(load)
 export function fairShare(plan: BatchPlan, waiting: Load[], lanes: (Load[] | undefined)[], queues: Load[][]): number {
   const even = [...lanes, ...queues].reduce((sum, loads) => sum + workIn(loads ?? []), 0) / lanes.length;
   if (!plan.inWaves || lanes.includes(undefined)) return even;
-  // With no lane to spare, a wave is not made small, and does not leave a small one behind.
+  // Small waves are slow. So while every lane is busy, a wave takes at least `least` tasks, or all if few would remain.
   const least = Math.ceil(Math.min(wave.leastRows / waiting[0].width, plan.sources / 2));
   return waiting.length < 1.5 * least ? Infinity : Math.max(even, workIn(waiting.slice(0, least)));
 }

@@ -7,7 +7,7 @@ export const tuning = {
   gpu: { rows: 4096, sources: 4096, encoderTokens: 32_768 },
   /** The lanes that run at once on one device. Each of a large model's would need gigabytes. */
   lanes: { cpu: 8, cuda: 2, webgpu: 1, largeModel: 2, largeParameters: 1e9 },
-  /** A wave's last rows run almost alone, and it takes `leastRows` to make up for that. */
+  /** A wave is a batch that is not refilled. Its last steps are nearly empty, so under `leastRows` refilling is faster. */
   wave: { mostParameters: 1e8, rows: 576, leastRows: 200, mostBytes: 1.5e9 },
   /** The share of memory for weights and batches, after a fixed part for Node itself. */
   memory: { share: 0.75, reservedBytes: 250e6 },

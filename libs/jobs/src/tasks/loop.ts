@@ -40,7 +40,7 @@ export interface LoopOptions extends Watch {
 const pollMilliseconds = 200;
 /** A retry waits here, and not in BullMQ's delayed set, where an autoscaler would not count it. */
 const retryMilliseconds = 1000;
-/** A task that has lost this many holders is taken to be what kills them. It allows for isolating several rows. */
+/** After this many processes have died on a task, it is taken for the cause. Finding several crashing rows takes fewer. */
 const deathLimit = 25;
 
 async function fail(store: JobStore, delivery: Delivery, cause: string): Promise<TaskOutcome> {

@@ -5,7 +5,7 @@ import { type CharacterCount, Characters, type UnusualCharacter } from './charac
 import { Distribution, type Summary } from './distribution.js';
 
 /** How a model would read the file. */
-export interface Reader {
+export interface ModelReader {
   normalize(source: string): string;
   countSegments(source: string): number;
   isUnknown(character: string): boolean;
@@ -65,14 +65,14 @@ class Side {
     return bytes;
   }
 
-  report(reader: Reader | undefined, read = this.characters): SideReport {
+  report(reader: ModelReader | undefined, read = this.characters): SideReport {
     const unknown = reader && read.all().filter(({ character }) => reader.isUnknown(character));
     return { ...this.counts, bytes: this.lengths.summary(), unusual: this.characters.unusual(), unknown };
   }
 }
 
 /** Describes a file of texts or pairs in one pass, holding a few numbers for each row. */
-export async function inspect(input: Input, options: RowOptions = {}, reader?: Reader): Promise<Inspection> {
+export async function inspect(input: Input, options: RowOptions = {}, reader?: ModelReader): Promise<Inspection> {
   const file = await openRows(input, { ...options, keepColumns: true, allowEmpty: true });
   const paired = findColumn(file.otherColumns, translationColumns);
   const [source, translation] = [new Side(presets.akkadian.normalize), new Side(presets.akkadian.tidy)];

@@ -89,7 +89,7 @@ export abstract class StoredWeights implements Weights {
   }
 
   /** The same matrices, a few whole rows at a time. */
-  protected *rowsOf<Piece>(matrices: Matrix[], change: (rows: Float32Array) => Piece): Generator<Piece> {
+  protected *rowsOf<Changed>(matrices: Matrix[], change: (rows: Float32Array) => Changed): Generator<Changed> {
     for (const { name, from, to, width } of matrices.map((matrix) => this.partOf(matrix))) {
       const step = Math.ceil(valuesAtOnce / width);
       for (let row = from; row < to; row += step)

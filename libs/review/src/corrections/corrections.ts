@@ -54,7 +54,7 @@ export class Corrections {
     return found;
   }
 
-  /** `ofRows` for an output, which must not pass off the machine's text as the last word. */
+  /** All the corrections, for an output. A damaged one throws, or the machine's text would silently take its place. */
   async checkWhole(): Promise<Map<number, Fixes>> {
     const found = await this.ofRows();
     const [error] = this.damage.values();

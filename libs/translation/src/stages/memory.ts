@@ -1,4 +1,4 @@
-import { collect, type Input, openPairs, type Pair, sourceOf } from '#corpus';
+import { collect, type Input, openPairs, type Pair, pathAndName } from '#corpus';
 import { InputError } from '#errors';
 import { Memory } from '#mbr';
 import { presets } from '#text';
@@ -8,7 +8,7 @@ import type { StoredJob } from '../objects/stored-job.js';
 export async function pairsIn(file: Input): Promise<Pair[]> {
   const pairs = (await collect(await openPairs(file))).filter((pair) => pair.source.trim() && pair.translation.trim());
   if (pairs.length === 0)
-    throw new InputError(`${sourceOf(file).name} has no row with both a source and a translation.`);
+    throw new InputError(`${pathAndName(file).name} has no row with both a source and a translation.`);
   return pairs;
 }
 

@@ -37,8 +37,8 @@ class Window {
   }
 
   add(row: Omit<PlannedRow, 'segments'>): void {
-    const pieces = splitRow(row.source, this.stored.job.settings);
-    const segments = pieces.map((piece) => (piece.translation ? piece : { ...piece, at: this.placeOf(piece.source) }));
+    const split = splitRow(row.source, this.stored.job.settings);
+    const segments = split.map((one) => (one.translation ? one : { ...one, at: this.placeOf(one.source) }));
     this.rows.push({ ...row, segments });
     this.bytes += row.source.length;
     this.rowBytes += row.id.length + row.source.length + (row.reference?.length ?? 0);

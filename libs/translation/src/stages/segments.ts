@@ -2,17 +2,17 @@ import type { Settings } from '#schemas';
 import { presets, trimBlanks } from '#text';
 import { roomOf } from '../submit/settings.js';
 
-/** A piece of a row. One that needs no model, such as a lone gap, has its translation. */
-export interface Piece {
+/** A segment before it is translated. One that needs no model, such as a lone gap, has its translation. */
+export interface SourceSegment {
   source: string;
   translation?: string;
 }
 
-/** Splits a row as a job with these settings does. A row with nothing to translate has no pieces. */
-export function splitRow(text: string, settings: Settings, size = settings.segmentBytes): Piece[] {
+/** Splits a row as a job with these settings does. A row with nothing to translate has no segments. */
+export function splitRow(text: string, settings: Settings, size = settings.segmentBytes): SourceSegment[] {
   const preset = presets[settings.preset];
-  return (size === undefined ? [text] : preset.split(text, size)).flatMap((piece): Piece[] => {
-    const source = trimBlanks(piece);
+  return (size === undefined ? [text] : preset.split(text, size)).flatMap((part): SourceSegment[] => {
+    const source = trimBlanks(part);
     const normalised = preset.normalize(source);
     const translation = preset.verbatim(normalised);
     if (translation !== undefined) return translation === '' ? [] : [{ source, translation }];

@@ -1,4 +1,4 @@
-import { type Input, openPairs, openRows, type Pair, readBytes, type Row, type Rows, sourceOf } from '#corpus';
+import { type Input, openPairs, openRows, type Pair, readBytes, type Row, type Rows, pathAndName } from '#corpus';
 import { IncomingFile } from '#jobs';
 import type { Settings } from '#schemas';
 
@@ -18,7 +18,7 @@ export function openInput(
 /** The job keeps a file unzipped, so that zipping it changes no identity. */
 export function incomingFile(input: JobInput, maxBytes?: number): IncomingFile {
   if (!isTexts(input))
-    return new IncomingFile(sourceOf(input).name.replace(/\.gz$/i, ''), () => readBytes(input), maxBytes);
+    return new IncomingFile(pathAndName(input).name.replace(/\.gz$/i, ''), () => readBytes(input), maxBytes);
   const lines = () => [Buffer.from(input.map((text) => `${JSON.stringify({ text })}\n`).join(''))];
   return new IncomingFile('texts.jsonl', lines, maxBytes);
 }

@@ -1,4 +1,4 @@
-import { bytesOf, type Input, sourceOf } from '#corpus';
+import { bytesOf, type Input, pathAndName } from '#corpus';
 import { LimitError } from '#errors';
 import type { serverLimits, Settings } from '#schemas';
 import { widthOf } from '#search';
@@ -61,6 +61,6 @@ export async function checkRows(input: JobInput, memory: Input | undefined, sett
   const rows = isTexts(input) ? inline(input) : await openInput(input, { ...settings.columns, keepColumns: true });
   await measure(rows, limits, settings.columns.keepColumns);
   if (memory === undefined) return;
-  const pairs = { name: sourceOf(memory).name, batches: [await pairsIn(memory)] };
+  const pairs = { name: pathAndName(memory).name, batches: [await pairsIn(memory)] };
   await measure(pairs, { ...limits, fileBytes: limits.memoryBytes });
 }

@@ -33,12 +33,12 @@ export async function previewInput(input: JobInput, settings: Settings): Promise
     : await firstOf(input, settings.columns);
   const { preset } = settings;
   const previewOf = ({ id, text }: { id: string; text: string }) => {
-    const pieces = splitRow(text.slice(0, shown.characters), settings);
-    const segments = pieces.slice(0, shown.segments);
+    const all = splitRow(text.slice(0, shown.characters), settings);
+    const segments = all.slice(0, shown.segments);
     return {
       id,
       segments: segments.map(({ source }) => ({ source, normalised: presets[preset].normalize(source) })),
-      continues: pieces.length > shown.segments || text.length > shown.characters,
+      continues: all.length > shown.segments || text.length > shown.characters,
     };
   };
   return { ...found, preset, rows: rows.slice(0, shown.rows).map(previewOf) };

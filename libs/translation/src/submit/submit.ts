@@ -18,8 +18,8 @@ export interface Submission extends SubmitOptions {
 }
 
 /**
- * Content counts and location does not, nor which columns an output keeps. A file's extension gives its format; an
- * ensemble's names label candidates.
+ * A digest of the settings and of the files' and models' content, without their paths or which columns an output keeps.
+ * A file's extension counts since it gives the format, and in an ensemble a model's name since candidates carry it.
  */
 function identityOf({ models, ...settings }: Settings, files: (JobFile | undefined)[]): string {
   return digestOf([

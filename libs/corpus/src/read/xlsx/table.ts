@@ -2,7 +2,7 @@ import { InputError } from '#errors';
 import type { CellKind, ColumnType } from '../../column-types.js';
 import type { Contents, TableOptions } from '../contents.js';
 import { countNamed, findHeader, headerReach } from '../header.js';
-import type { Source } from '../source.js';
+import type { OpenInput } from '../input.js';
 import { maxSheetCells, tooManyCells, type WorkbookRow } from './sheet.js';
 import { openWorkbook, type Sheet } from './workbook.js';
 
@@ -54,24 +54,24 @@ function typeOf(rows: WorkbookRow[], column: number): ColumnType {
 
 /** `names` are the columns that a header may have, and `expected` those of them that the caller asked for. */
 export async function readXlsx(
-  source: Source,
+  opened: OpenInput,
   names: readonly string[],
   expected: readonly string[],
   options: TableOptions,
 ): Promise<Contents> {
-  const sheets = await openWorkbook(source);
+  const sheets = await openWorkbook(opened);
   const preferences = options.header === false ? [] : [options.sheetColumns ?? expected, names];
   const sheet =
     options.sheet === undefined
-      ? findSheet(sheets, preferences, source.name)
-      : namedSheet(sheets, options.sheet, source.name);
+      ? findSheet(sheets, preferences, opened.name)
+      : namedSheet(sheets, options.sheet, opened.name);
   const all = sheet?.rows() ?? [];
 
   // A cell past the header's end is in a column with no name.
   const width = all.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
-  if (all.length * width > maxSheetCells) throw tooManyCells(source.name);
+  if (all.length * width > maxSheetCells) throw tooManyCells(opened.name);
   for (const { cells } of all) while (cells.length < width) cells.push('');
-  const { isData, toRecord, ...found } = findHeader(all.slice(0, headerReach), names, source.name, options);
+  const { isData, toRecord, ...found } = findHeader(all.slice(0, headerReach), names, opened.name, options);
   const rows = all.filter(isData);
   const types = found.columns.map((_, column) => typeOf(rows, column));
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { InputError, messageOf } from '#errors';
-import type { Source } from '../source.js';
+import type { OpenInput } from '../input.js';
 import { readSheet, type SharedParts, type WorkbookRow } from './sheet.js';
 import { readStyles } from './styles.js';
 import { RichText, walkXml } from './xml.js';
@@ -72,7 +72,7 @@ function sheetsOf(parts: Map<string, Uint8Array>, file: string): Sheet[] {
   return [...sheets.values()];
 }
 
-export async function openWorkbook({ bytes, name }: Source): Promise<Sheet[]> {
+export async function openWorkbook({ bytes, name }: OpenInput): Promise<Sheet[]> {
   function explained<T>(parse: () => T): T {
     try {
       return parse();

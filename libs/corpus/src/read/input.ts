@@ -9,7 +9,7 @@ import { isGzipped } from '../formats.js';
 export type Input = string | { path: string; name: string };
 
 /** An input's path, and the name that gives its format and stands in messages. */
-export function sourceOf(input: Input): { path: string; name: string } {
+export function pathAndName(input: Input): { path: string; name: string } {
   if (typeof input !== 'string') return input;
   return { path: input, name: input === '-' ? 'standard input' : input };
 }
@@ -26,7 +26,7 @@ const faults: Record<string, string> = {
 };
 
 /** An input that is being read. It owns what was opened, so that one call releases it however far reading came. */
-export class Source {
+export class OpenInput {
   readonly path: string;
   readonly name: string;
   /** The content, unzipped. Nothing is opened until this is read. */
@@ -34,7 +34,7 @@ export class Source {
   private readonly releases: (() => unknown)[] = [];
 
   constructor(input: Input) {
-    ({ path: this.path, name: this.name } = sourceOf(input));
+    ({ path: this.path, name: this.name } = pathAndName(input));
   }
 
   onClose(release: () => unknown): void {
@@ -68,5 +68,5 @@ export class Source {
 
 /** The content of an input, unzipped. */
 export function readBytes(input: Input): AsyncIterable<Buffer> {
-  return new Source(input).bytes;
+  return new OpenInput(input).bytes;
 }
