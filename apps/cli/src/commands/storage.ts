@@ -17,7 +17,7 @@ export function addCommand(program: Command): void {
     .description('remove old jobs or cached models; an unfinished job and its models always stay')
     .option('--cache', 'the models in the cache, which are made again when needed')
     .option('--jobs-older-than <days>', 'the done, failed and cancelled jobs unchanged for this long', wholeNumber)
-    .option('--corrected', 'among those jobs, even the ones with corrections')
+    .option('--corrected', 'among those jobs, even trainings and the ones with corrections')
     .option('--dry-run', 'say what would go, and remove nothing')
     .action(async (flags) => (await actions()).free(flags));
 }
