@@ -2,12 +2,15 @@ import type { HeldOut } from '../overlap/held-out.js';
 import { lettersOf } from '../overlap/letters.js';
 import type { Counts } from '../pseudo/filters.js';
 import type { LabelledPair } from '../records.js';
-import { Draws } from '../synthetic/draws.js';
+import { SeededRandom } from '../synthetic/random.js';
 import { byTablet } from '../tablets.js';
 
 /** Every pair of a share of the tablets, and of at least one. The choice does not depend on the order of the rows. */
 export function drawValidation(pairs: LabelledPair[], share: number, seed: number): LabelledPair[] {
-  const tablets = [...byTablet(pairs)].map(([id, own]) => ({ own, lot: new Draws(['validation', seed, id]).next() }));
+  const tablets = [...byTablet(pairs)].map(([id, own]) => ({
+    own,
+    lot: new SeededRandom(['validation', seed, id]).next(),
+  }));
   const count = share === 0 ? 0 : Math.max(1, Math.round(tablets.length * share));
   return tablets
     .sort((a, b) => a.lot - b.lot)

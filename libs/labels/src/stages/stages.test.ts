@@ -5,13 +5,13 @@ import { collect, openTable } from '#corpus';
 import { scratchFolder } from '../../../../test/support/checkpoints.js';
 import { fileOf } from '../../../../test/support/jobs.js';
 import { runOfFile } from '../pseudo/run-file.js';
-import { Draws } from '../synthetic/draws.js';
+import { SeededRandom } from '../synthetic/random.js';
 import { writeStages } from './stages.js';
 
 const signs = 'ba du ha ki lu ma ni pu ra šu ta zi'.split(' ');
 function sentence(key) {
-  const draws = new Draws(key);
-  return Array.from({ length: 6 }, () => [0, 1, 2].map(() => draws.pick(signs)).join('-')).join(' ');
+  const random = new SeededRandom(key);
+  return Array.from({ length: 6 }, () => [0, 1, 2].map(() => random.pick(signs)).join('-')).join(' ');
 }
 const parts = (n) => [sentence([n, 0]), `${sentence([n, 1])} 5 GÍN`, 'IGI ku-li-a'];
 const english = (n) => `Text ${'abcdefghij'[n]}: 5 shekels, before Kuliya.`;

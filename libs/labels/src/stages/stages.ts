@@ -39,7 +39,7 @@ function unseen(pairs: LabelledPair[], seen: Fingerprints, counts: Counts, keyOf
 
 // Two people's translations of one source are both worth having. A machine's second one is not.
 const bothSides = ({ source, translation }: LabelledPair) => `${source}\0${translation}`;
-const pathAndName = ({ source }: LabelledPair) => source;
+const sourceOf = ({ source }: LabelledPair) => source;
 
 /** Draws the validation set, and clears the rest of the human pairs of it. */
 async function splitHuman(options: StagesOptions, preset: PresetName) {
@@ -115,7 +115,7 @@ export async function writeStages(runs: Run[], options: StagesOptions, runFiles:
     for (const { source } of stage2) seen.isNew(source);
     yield* inBatches(stage2);
     for await (const batch of pairsOf(selections, 'model')) {
-      const kept = unseen(batch, seen, counts.runs, pathAndName);
+      const kept = unseen(batch, seen, counts.runs, sourceOf);
       for (const { job, models, recipe } of kept) provenances.set(job, { job, models, recipe });
       yield kept;
     }
@@ -123,7 +123,7 @@ export async function writeStages(runs: Run[], options: StagesOptions, runFiles:
       counts.generated.read += batch.length;
       // Each is checked alone: by chance a formula or a swap can spell out a held-out text.
       const clear = batch.flatMap((pair) => clearOf(human.heldOut, [pair], counts.generated));
-      yield unseen(clear, seen, counts.generated, pathAndName);
+      yield unseen(clear, seen, counts.generated, sourceOf);
     }
   }
 

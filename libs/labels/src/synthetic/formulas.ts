@@ -1,7 +1,7 @@
 import type { Preset } from '#text';
 import { Fingerprints } from '../fingerprints.js';
 import { type LabelledPair, pairOf } from '../records.js';
-import { Draws } from './draws.js';
+import { SeededRandom } from './random.js';
 import type { Name } from './names.js';
 import { slotPattern, type Templates } from './templates.js';
 
@@ -16,14 +16,14 @@ export interface Materials {
   seed: number;
 }
 
-function fillSlot(kind: string, { names, templates }: Materials, draws: Draws): [string, string] {
-  if (draws.next() < gapProbability) return ['<gap>', '<gap>'];
+function fillSlot(kind: string, { names, templates }: Materials, random: SeededRandom): [string, string] {
+  if (random.next() < gapProbability) return ['<gap>', '<gap>'];
   if (kind === 'name') {
-    const { name, spellings } = draws.pick(names);
-    return [draws.pick(spellings), name];
+    const { name, spellings } = random.pick(names);
+    return [random.pick(spellings), name];
   }
-  if (Object.hasOwn(templates.lists, kind)) return draws.pick(templates.lists[kind]);
-  const number = String(draws.between(...templates.numbers[kind]));
+  if (Object.hasOwn(templates.lists, kind)) return random.pick(templates.lists[kind]);
+  const number = String(random.between(...templates.numbers[kind]));
   return [number, number];
 }
 
@@ -32,13 +32,13 @@ export function* formulas(materials: Materials, count: number): Generator<Labell
   const { preset, seed } = materials;
   const { templates } = materials.templates;
   const kinds = [...new Set(templates.map(({ kind }) => kind))].map((kind) => templates.filter((t) => t.kind === kind));
-  const draws = new Draws(['formulas', seed]);
+  const random = new SeededRandom(['formulas', seed]);
   const seen = new Fingerprints();
   for (let made = 0, repeats = 0; made < count && repeats < patience; repeats++) {
-    const template = draws.pick(draws.pick(kinds));
+    const template = random.pick(random.pick(kinds));
     const slots = new Map<string, [string, string]>();
     for (const [slot, kind] of template.source.matchAll(slotPattern)) {
-      if (!slots.has(slot)) slots.set(slot, fillSlot(kind, materials, draws));
+      if (!slots.has(slot)) slots.set(slot, fillSlot(kind, materials, random));
     }
     const fill = (text: string, side: number) => text.replace(slotPattern, (slot) => slots.get(slot)![side]);
     const source = preset.normalize(fill(template.source, 0));

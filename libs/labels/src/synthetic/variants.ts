@@ -1,6 +1,6 @@
 import { withoutAccents } from '../overlap/letters.js';
 import { type LabelledPair, pairOf } from '../records.js';
-import { Draws } from './draws.js';
+import { SeededRandom } from './random.js';
 import type { Materials } from './formulas.js';
 
 // A whole number that is no part of a fraction, a compound or a longer figure. 1 stays, since its noun is singular.
@@ -16,12 +16,12 @@ function matched(left: readonly string[], right: readonly string[]): string[] {
   return [...new Set(left)].filter((item) => countOf(left, item) === countOf(right, item));
 }
 
-function swapNumbers(sides: string[], { preset }: Materials, draws: Draws): string[] {
+function swapNumbers(sides: string[], { preset }: Materials, random: SeededRandom): string[] {
   const [left, right] = sides.map((text): string[] => text.match(number) ?? []);
   const [allLeft, allRight] = sides.map((text): string[] => text.match(figures) ?? []);
   const isFree = (old: string) => [allLeft, allRight].every((all) => countOf(all, old) === countOf(left, old));
   // Sixty shekels make a mina, and sixty minas a talent.
-  const like = (old: number) => (old < 10 ? draws.between(2, 9) : draws.between(10, Math.max(59, old)));
+  const like = (old: number) => (old < 10 ? random.between(2, 9) : random.between(10, Math.max(59, old)));
   const swaps = new Map<string, string>();
   const swapped = () => sides.map((text) => text.replace(number, (old) => swaps.get(old) ?? old));
   const unmatched = ([source, translation]: string[]) => preset.unmatched(source, translation).join();
@@ -41,7 +41,7 @@ function nameSwapper({ names, preset }: Materials) {
       readings.set(key, [...(readings.get(key) ?? []), withoutAccents(name)]);
     }
   }
-  return ([source, translation]: string[], draws: Draws): string[] => {
+  return ([source, translation]: string[], random: SeededRandom): string[] => {
     const written = (translation.match(capitalised) ?? []).map(withoutAccents);
     /** The one name of the translation that a word spells, and the particle -ma if it has that besides. */
     function read(word: string): { name: string; particle: string } | undefined {
@@ -55,8 +55,8 @@ function nameSwapper({ names, preset }: Materials) {
     const spelt = (source.match(sourceWord) ?? []).flatMap((word) => read(word)?.name ?? []);
     const swaps = new Map(
       matched(spelt, written).map((old) => {
-        const { name, spellings } = draws.pick(names);
-        return [old, { name, spelling: preset.normalize(draws.pick(spellings)) }];
+        const { name, spellings } = random.pick(names);
+        return [old, { name, spelling: preset.normalize(random.pick(spellings)) }];
       }),
     );
     return [
@@ -74,10 +74,10 @@ function nameSwapper({ names, preset }: Materials) {
 export function* variants(pairs: Iterable<LabelledPair>, materials: Materials, count: number): Generator<LabelledPair> {
   const swapNames = nameSwapper(materials);
   for (const { tablet, source, translation } of pairs) {
-    const draws = new Draws(['variants', materials.seed, source]);
+    const random = new SeededRandom(['variants', materials.seed, source]);
     const seen = new Set([source]);
     for (let i = 0; i < count; i++) {
-      const [newSource, newTranslation] = swapNumbers(swapNames([source, translation], draws), materials, draws);
+      const [newSource, newTranslation] = swapNumbers(swapNames([source, translation], random), materials, random);
       if (!seen.has(newSource)) yield pairOf('variant', tablet, newSource, newTranslation);
       seen.add(newSource);
     }

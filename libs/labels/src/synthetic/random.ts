@@ -1,7 +1,7 @@
 import { randomFor } from '#search';
 
-/** A stream of choices that depends only on its key. */
-export class Draws {
+/** Random numbers that depend only on a key. */
+export class SeededRandom {
   private readonly random;
   private drawn = 0;
 
