@@ -9,10 +9,7 @@ import { presets } from '#text';
 import { table } from '../table.js';
 import { openRun } from './runs.js';
 
-interface OutputFlags {
-  output?: string;
-  format?: string;
-}
+type OutputFlags = Partial<Record<'output' | 'format', string>>;
 type Files = Partial<Record<'human' | 'exclude', string[]>>;
 
 type PairsFlags = OutputFlags & FiltersInput & Files & { server?: string; preset?: string };

@@ -64,23 +64,17 @@ function selectSegment(segment: z.output<typeof segmentSchema>, where: string, o
 }
 
 /** Each segment's new choice takes the place of its old one, so the row keeps its line breaks and bullets. */
-function selectTranslated(record: TableRecord, where: string, options: SelectOptions) {
-  const row = parseInput(translatedSchema, record, where);
-  const segments = row.segments.map((segment) => selectSegment(segment, where, options));
-  let [translation, end] = ['', 0];
-  for (const [i, { translation: old }] of row.segments.entries()) {
-    const start = row.translation.indexOf(old, end);
+function withTexts({ translation, segments }: z.output<typeof translatedSchema>, texts: string[]): string {
+  if (segments.every((segment, i) => segment.translation === texts[i])) return translation;
+  let [joined, end] = ['', 0];
+  for (const [i, { translation: old }] of segments.entries()) {
+    const start = translation.indexOf(old, end);
     // Joining may have changed a segment's text, as when it gave a sentence its capital.
-    if (start < 0) return { ...joinedAnew(row, segments), confidence: meanConfidence(segments), segments };
-    translation += row.translation.slice(end, start) + segments[i].translation;
+    if (start < 0) return texts.join(' ');
+    joined += translation.slice(end, start) + texts[i];
     end = start + old.length;
   }
-  return { translation: translation + row.translation.slice(end), confidence: meanConfidence(segments), segments };
-}
-
-function joinedAnew(row: z.output<typeof translatedSchema>, segments: { translation: string }[]) {
-  const isSame = segments.every(({ translation }, i) => translation === row.segments[i].translation);
-  return { translation: isSame ? row.translation : segments.map(({ translation }) => translation).join(' ') };
+  return joined + translation.slice(end);
 }
 
 function meanConfidence(segments: { source: string; confidence: number }[]): number {
@@ -90,7 +84,12 @@ function meanConfidence(segments: { source: string; confidence: number }[]): num
 
 /** Selects from a pool of texts, or from each segment's pool in a row that `karum translate` wrote. */
 export function selectRecord(record: TableRecord, where: string, options: SelectOptions) {
-  if ('segments' in record && !('candidates' in record)) return selectTranslated(record, where, options);
+  if ('segments' in record && !('candidates' in record)) {
+    const row = parseInput(translatedSchema, record, where);
+    const segments = row.segments.map((segment) => selectSegment(segment, where, options));
+    const texts = segments.map(({ translation }) => translation);
+    return { translation: withTexts(row, texts), confidence: meanConfidence(segments), segments };
+  }
   const { source, candidates } = parseInput(poolSchema, record, where);
   const pool = candidates.map((text) => ({ text, count: 1 }));
   return selectPool(pool, where, { ...options, source: source ?? undefined });

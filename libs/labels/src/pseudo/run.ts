@@ -1,18 +1,12 @@
 import { basename, isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '#errors';
-import { builtInRecipes, type Flag, type JobStatus, recipeSchema, type TrainingStatus } from '#schemas';
+import { builtInRecipes, type JobStatus, recipeSchema, type Segment, type AnyStatus } from '#schemas';
 import type { PresetName } from '#text';
 import type { Provenance } from '../records.js';
 
-export interface RunSegment {
-  source: string;
-  translation: string;
-  confidence: number;
-  flags: Flag[];
-  /** A person chose or wrote the translation. */
-  corrected?: boolean;
-}
+/** `corrected` says that a person chose or wrote the translation. */
+export type RunSegment = Pick<Segment, 'source' | 'translation' | 'confidence' | 'flags'> & { corrected?: boolean };
 
 /** As much of a job's row as labelling reads. */
 export interface RunRow {
@@ -40,7 +34,7 @@ function recipeOf({ settings, utility }: JobStatus): string {
 }
 
 /** The run of a finished job, wherever its rows are read from. */
-export function runOfJob(status: JobStatus | TrainingStatus, rows: Run['rows']): Run {
+export function runOfJob(status: AnyStatus, rows: Run['rows']): Run {
   if ('training' in status) throw new InputError(`Job ${status.id} is a training, and has no translations.`);
   const { id, state, settings } = status;
   if (state !== 'done') throw new InputError(`Job ${id} is not finished: its state is "${state}". Finish it first.`);

@@ -29,11 +29,7 @@ function judge({ draws, standIns }: Pool, source: string, { tidy, cutLoop }: Pre
   });
 }
 
-function fromPools(
-  { settings, utility }: Job,
-  source: string,
-  outcomes: Outcome[],
-): { choice: Choice; usable: boolean } {
+function fromPools({ settings, utility }: Job, source: string, outcomes: Outcome[]) {
   const { models, recipe } = settings;
   const preset = presets[settings.preset];
   const unreadable = !outcomes.some((outcome) => 'draws' in outcome && !outcome.unreadable);
