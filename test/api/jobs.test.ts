@@ -222,7 +222,8 @@ describe('with no token', () => {
 it('describes its routes from the schemas, and has probes and metrics', async () => {
   const { paths } = (await server.call('GET', '/docs-json')).json;
   const { schema } = paths['/v1/jobs'].post.requestBody.content['application/json'];
-  expect(schema.properties.priority).toMatchObject({ minimum: -10, maximum: 10 });
+  const kindOfJob = { properties: { priority: { minimum: -10, maximum: 10 } } };
+  expect(schema.oneOf).toMatchObject([kindOfJob, kindOfJob]);
   expect(paths['/v1/jobs/{id}/results'].get.parameters.map(({ name }) => name)).toContain('format');
   for (const path of ['/docs', '/healthz', '/readyz']) expect((await server.call('GET', path)).status).toBe(200);
   expect((await server.call('GET', '/metrics')).text).toMatch(/karum_http_request_seconds_count{.*route="\/docs"/);
