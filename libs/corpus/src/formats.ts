@@ -1,5 +1,4 @@
 import { extname } from 'node:path';
-import { InputError } from '#errors';
 
 /** Each output format's file extension and media type. */
 export const formats = {
@@ -23,16 +22,9 @@ const aliases = new Map([
   ['tab', 'tsv'],
 ]);
 
-function findFormat(name: string): Format | undefined {
+export function findFormat(name: string): Format | undefined {
   const lower = name.toLowerCase();
   return formatNames.find((format) => format === (aliases.get(lower) ?? lower));
-}
-
-/** The format that a user named, as with `--format`. */
-export function parseFormat(name: string): Format {
-  const format = findFormat(name);
-  if (!format) throw new InputError(`There is no format "${name}". Use one of: ${formatNames.join(', ')}.`);
-  return format;
 }
 
 export function isGzipped(name: string): boolean {

@@ -14,6 +14,7 @@ interface Helper {
   output: string[];
 }
 
+const entry = new URL('helper-process.js', import.meta.url);
 const idleMilliseconds = 60_000;
 /** Work whose client has left may still end by itself, which is cheaper than starting another helper. */
 const graceMilliseconds = 1000;
@@ -86,10 +87,7 @@ export class HelperPool {
       output.push(line);
       this.service.log.warn({ line }, 'output of a helper');
     };
-    return {
-      child: new Child({ entry: new URL('helper-process.js', import.meta.url), name: 'a helper', onOutput }),
-      output,
-    };
+    return { child: new Child({ entry, name: 'a helper', onOutput }), output };
   }
 
   private keep(helper: Helper): void {

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { InputError, messageOf } from '#errors';
 import { isS3, makeFolder, makeWhole, openObject, writeWhole } from '#store';
-import { extensionOf, type Format, formatNames, formatOfName, isGzipped, parseFormat } from '../formats.js';
+import { extensionOf, findFormat, type Format, formatNames, formatOfName, isGzipped } from '../formats.js';
 import { type Input, pathAndName } from '../read/input.js';
 import { encodeRecords } from './encode.js';
 import type { Batches, Layout } from './layout.js';
@@ -28,9 +28,11 @@ const isSame = (one: Stats, other?: Stats) => other?.dev === one.dev && other.in
 const streamTo = (file: Stats) => [process.stdout, process.stderr].find(({ fd }) => isSame(file, fstatSync(fd)));
 
 function outputFormat({ path = '-', format }: OutputOptions): Format {
-  if (format !== undefined) return parseFormat(format);
-  const found = path === '-' || extensionOf(path) === '' ? 'txt' : formatOfName(path);
+  const byName = () => (path === '-' || extensionOf(path) === '' ? 'txt' : formatOfName(path));
+  const found = format === undefined ? byName() : findFormat(format);
   if (found) return found;
+  if (format !== undefined)
+    throw new InputError(`There is no format "${format}". Use one of: ${formatNames.join(', ')}.`);
   throw new InputError(
     `The name ${path} gives no format. Change its extension, or give --format: ${formatNames.join(', ')}.`,
   );

@@ -4,11 +4,6 @@ import { deleteJob, jobUsage, type JobUsage, sweepUploads } from '#jobs';
 import { cacheFolder, openStore, type Store } from '#store';
 import { openJobStore } from '../kinds.js';
 
-const cacheEntries = {
-  graphs: /^[\da-f]{32}(-[\da-f]{32})?-\w+-v\d+$/,
-  s3: /^[\da-f]{64}$/,
-};
-
 export interface Holding {
   kind: `${JobUsage['state']} jobs` | 'uploads' | 'converted models' | 'models from S3';
   /** Its folder in the store or the cache. */
@@ -37,8 +32,8 @@ async function* folders(store: Store, parent: string, kind: Holding['kind'], pat
 }
 
 async function* cachedModels(cache: Store): AsyncGenerator<Holding> {
-  yield* folders(cache, 'graphs', 'converted models', cacheEntries.graphs);
-  yield* folders(cache, 's3', 'models from S3', cacheEntries.s3);
+  yield* folders(cache, 'graphs', 'converted models', /^[\da-f]{32}(-[\da-f]{32})?-\w+-v\d+$/);
+  yield* folders(cache, 's3', 'models from S3', /^[\da-f]{64}$/);
 }
 
 const holdingOf = ({ id, state, bytes }: JobUsage): Holding => ({ kind: `${state} jobs`, key: `jobs/${id}`, bytes });

@@ -8,7 +8,7 @@ import { recentReader } from './recent.js';
 const steps = 10_000;
 
 /**
- * The positions that pass the filter in the first `windows` windows, as lists to be read one after another. Order and
+ * The positions that pass the filter in the first `windows` windows. Order and
  * flags are the machine's, so that a row keeps its place while it is being corrected.
  */
 export async function findRows(stored: StoredJob, windows: number, { search, flag, corrected, sort }: RowFilter) {
@@ -31,15 +31,6 @@ export async function findRows(stored: StoredJob, windows: number, { search, fla
     // Cached windows would otherwise be searched in one go, with other requests waiting.
     await setImmediate();
   }
-  return sort === '-confidence' ? lists.reverse() : lists;
-}
-
-/** A slice of the lists as if they were one. */
-export function sliceOf(lists: number[][], offset: number, limit: number): number[] {
-  const slice: number[] = [];
-  for (const list of lists) {
-    slice.push(...list.slice(offset, offset + limit - slice.length));
-    offset = Math.max(0, offset - list.length);
-  }
-  return slice;
+  // `concat` copies whole lists, and `flat` one item at a time.
+  return ([] as number[]).concat(...(sort === '-confidence' ? lists.reverse() : lists));
 }

@@ -2,7 +2,7 @@ import type { ResultRow, RowFilter, RowPage } from '#schemas';
 import type { JobStore } from '#jobs';
 import { openJob, readyWindows, rowsBefore } from '#translation';
 import { Corrections } from '../corrections/corrections.js';
-import { findRows, sliceOf } from './find.js';
+import { findRows } from './find.js';
 import { recentReader, sizeOf } from './recent.js';
 import { type RowRange, rowsAt, rowsOf } from './rows.js';
 
@@ -32,7 +32,7 @@ export async function readPage(store: JobStore, id: string, query: RowRange & Ro
   if (!search && !flag && !sort && corrected === undefined) {
     return { ...counts, rows: await fill(rowsOf(stored, query, await Corrections.of(stored, read), read)) };
   }
-  const lists = await findRows(stored, firstOpen, query);
-  const matching = lists.reduce((sum, { length }) => sum + length, 0);
-  return { ...counts, matching, rows: await fill(rowsAt(stored, sliceOf(lists, offset, limit), candidates, read)) };
+  const found = await findRows(stored, firstOpen, query);
+  const rows = await fill(rowsAt(stored, found.slice(offset, offset + limit), candidates, read));
+  return { ...counts, matching: found.length, rows };
 }

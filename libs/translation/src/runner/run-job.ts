@@ -13,7 +13,7 @@ export interface Progress {
   secondsLeft?: number;
 }
 
-export interface RunOptions {
+interface RunOptions {
   openGenerator: OpenGenerator;
   signal?: AbortSignal;
   /** Not called for a job that has nothing left to translate. */

@@ -32,14 +32,11 @@ export async function previewInput(input: JobInput, settings: Settings): Promise
     ? { columns: [], rows: input.map((text, i) => ({ id: String(i), text })) }
     : await firstOf(input, settings.columns);
   const { preset } = settings;
+  const { normalize } = presets[preset];
   const previewOf = ({ id, text }: { id: string; text: string }) => {
     const all = splitRow(text.slice(0, shown.characters), settings);
-    const segments = all.slice(0, shown.segments);
-    return {
-      id,
-      segments: segments.map(({ source }) => ({ source, normalised: presets[preset].normalize(source) })),
-      continues: all.length > shown.segments || text.length > shown.characters,
-    };
+    const segments = all.slice(0, shown.segments).map(({ source }) => ({ source, normalised: normalize(source) }));
+    return { id, segments, continues: all.length > shown.segments || text.length > shown.characters };
   };
   return { ...found, preset, rows: rows.slice(0, shown.rows).map(previewOf) };
 }
