@@ -9,7 +9,7 @@ import { FrozenInt8 } from './network/frozen-int8.js';
 import { Lora, type LoraOptions } from './network/lora.js';
 import { buildStep, stepInputs } from './network/step-graph.js';
 import { TrainingWeights } from './network/weights.js';
-import { AdamW, type Trained } from './step/adamw.js';
+import { AdamW, type ParameterWithGradients } from './step/adamw.js';
 import { inParallel } from './step/in-parallel.js';
 import { type Example, partsOf } from './step/parts.js';
 
@@ -43,7 +43,7 @@ const mostParametersForTwoLanes = 200e6;
 /** Trains one checkpoint, in full or through a LoRA adapter. The weights depend on the steps alone, not on the threads. */
 export class Trainer {
   /** The tensors that are trained, by name. */
-  readonly parameters = new Map<string, Trained>();
+  readonly parameters = new Map<string, ParameterWithGradients>();
   private readonly tape = new Tape();
   private readonly dropout: Dropout;
   private readonly lora?: Lora;

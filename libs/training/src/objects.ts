@@ -26,7 +26,7 @@ const stagePlanSchema = stageOptionsSchema
     data: z.array(dataCountsSchema),
   });
 
-const planSchema = z.object({
+const preparationSchema = z.object({
   stages: z.array(stagePlanSchema),
   validationPairs: z.int(),
   /** A new model's config.json and tokenizer. */
@@ -34,7 +34,7 @@ const planSchema = z.object({
 });
 
 /** Where the run stands after a stretch of steps. */
-const progressSchema = z.object({
+const runStateSchema = z.object({
   stage: z.int(),
   step: z.int(),
   /** The result of the stage before, from which this one started. */
@@ -52,8 +52,8 @@ const progressSchema = z.object({
 export type Pairs = z.output<typeof pairsSchema>['pairs'];
 export type StoredFolder = z.output<typeof folderSchema>;
 export type StagePlan = z.output<typeof stagePlanSchema>;
-export type Plan = z.output<typeof planSchema>;
-export type Progress = z.output<typeof progressSchema>;
+export type Preparation = z.output<typeof preparationSchema>;
+export type RunState = z.output<typeof runStateSchema>;
 
 /** The name of a job's copy of one of its files. */
 export const copyName = (file: number): string => (file === 0 ? 'input' : `input-${file}`);
@@ -72,15 +72,15 @@ export class StoredTraining {
     return { path: `${this.store.location}/${this.folder}/${copyName(file)}`, name: this.job.files[file].name };
   }
 
-  plan = () => new Slot(this.store, `${this.folder}/plan.json`, planSchema);
+  plan = () => new Slot(this.store, `${this.folder}/plan.json`, preparationSchema);
   pairs = (stage: number, data: number) =>
     new Slot(this.store, `${this.folder}/pairs/${stage}-${data}.json`, pairsSchema);
   validation = () => new Slot(this.store, `${this.folder}/pairs/validation.json`, pairsSchema);
-  progress = (stretch: number) => new Slot(this.store, `${this.folder}/stretches/${stretch}.json`, progressSchema);
+  progress = (stretch: number) => new Slot(this.store, `${this.folder}/stretches/${stretch}.json`, runStateSchema);
   report = () => new Slot(this.store, `${this.folder}/report.json`, trainingReportSchema);
 
   /** How many stretches are done, and where the last one ended. */
-  async latest(): Promise<{ stretches: number; progress?: Progress }> {
+  async latest(): Promise<{ stretches: number; progress?: RunState }> {
     const done = (await this.store.names(`${this.folder}/stretches`)).map((name) => Number.parseInt(name));
     const stretches = Math.max(-1, ...done) + 1;
     return { stretches, progress: stretches > 0 ? await this.progress(stretches - 1).read() : undefined };
@@ -88,9 +88,9 @@ export class StoredTraining {
 }
 
 /** Whether no stage is left. A loss that is not finite ends the whole run. */
-export const isOver = ({ stage, ended }: Progress, plan: Plan): boolean =>
+export const isOver = ({ stage, ended }: RunState, plan: Preparation): boolean =>
   ended === 'loss not finite' || (ended !== undefined && stage === plan.stages.length - 1);
 
 /** The steps planned for the stages before one. */
-export const stepsBefore = ({ stages }: Plan, stage = stages.length): number =>
+export const stepsBefore = ({ stages }: Preparation, stage = stages.length): number =>
   stages.slice(0, stage).reduce((sum, { steps }) => sum + steps, 0);

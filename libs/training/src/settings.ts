@@ -11,7 +11,7 @@ import {
 import { presets } from '#text';
 import { type ChosenModel, promptOf, withLanguages } from '#translation';
 import { newModels, newT5 } from './data/blank-model.js';
-import type { Plan } from './objects.js';
+import type { Preparation } from './objects.js';
 
 /** Part of a job's identity. Raise it when the same settings would give other weights, rounding aside. */
 export const trainingVersion = 1;
@@ -28,7 +28,7 @@ export const isSameTask = (a: TrainingData, b: TrainingData): boolean =>
   (['task', 'prefix', 'from', 'to'] as const).every((field) => a[field] === b[field]);
 
 /** After several stages there is no published base for an adapter to fit, so the result is then a whole model. */
-export const givesAdapter = ({ base }: TrainingSettings, { stages }: Plan): boolean =>
+export const givesAdapter = ({ base }: TrainingSettings, { stages }: Preparation): boolean =>
   'pinned' in base && !base.pinned.adapter && stages.length === 1 && stages[0].lora;
 
 function newModelOf(plan: TrainingPlan): TrainingSettings['base'] {

@@ -2,8 +2,11 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readOptionalJson } from '../json-file.js';
 
+/** They are matched by one regular expression, whose size is limited. */
+const contentSchema = z.string().min(1).max(1000);
+
 const flagsSchema = z.object({
-  content: z.string().min(1),
+  content: contentSchema,
   /** Left out when decoding. */
   special: z.boolean().default(false),
   /** Looked for in the normalised text, not the raw one. */
@@ -43,7 +46,7 @@ export function readSettings(folder: string) {
     const added = Object.entries(saved.added_tokens_decoder).map(([id, flags]) => ({ ...flags, id: Number(id) }));
     return { ...saved, added };
   }
-  const ids = readOptionalJson(z.record(z.string().min(1), idSchema), join(folder, 'added_tokens.json')) ?? {};
+  const ids = readOptionalJson(z.record(contentSchema, idSchema), join(folder, 'added_tokens.json')) ?? {};
   const added = Object.entries(ids).map(([content, id]) => {
     const special = saved.additional_special_tokens?.includes(content) ?? false;
     return addedTokenSchema.parse({ id, content, special, normalized: !special });

@@ -5,7 +5,7 @@ export const logograms = /_[^_]{1,200}_/g;
 
 /** What each numeral sign counts. */
 const ranks: Record<string, number> = { disz: 1, asz: 1, u: 10, gesz2: 60, "gesz'u": 600, szar2: 3600 };
-const numeral = String.raw`(\d+)(\/\d+)?\((${Object.keys(ranks).join('|')})(?:@[a-z])?\)`;
+const numeral = String.raw`(?<!\d)(\d{1,4})(\/\d{1,2})?\((${Object.keys(ranks).join('|')})(?:@[a-z])?\)`;
 
 /** Numerals add up for as long as their signs fall in rank. A fraction follows its whole number. */
 const numerals = replace(new RegExp(`${numeral}(?: ${numeral})*`, 'g'), (run) => {

@@ -16,7 +16,7 @@ export interface Parameter {
 }
 
 /** A parameter, and its gradient as one term for each lane. */
-export type Trained = Parameter & { gradients: Float32Array[] };
+export type ParameterWithGradients = Parameter & { gradients: Float32Array[] };
 
 function sumGraph(lanes: number): Graph {
   const graph = new Graph();
@@ -47,10 +47,10 @@ function updateGraph(): Graph {
 }
 
 export class AdamW {
-  private readonly pieces: { of: Trained; cut: (whole: Float32Array) => Float32Array }[];
+  private readonly pieces: { of: ParameterWithGradients; cut: (whole: Float32Array) => Float32Array }[];
 
   private constructor(
-    parameters: Trained[],
+    parameters: ParameterWithGradients[],
     private readonly sessions: { sum: Session; update: Session },
     private readonly atOnce: number,
   ) {
@@ -62,7 +62,7 @@ export class AdamW {
     );
   }
 
-  static async open(parameters: Trained[], atOnce: number): Promise<AdamW> {
+  static async open(parameters: ParameterWithGradients[], atOnce: number): Promise<AdamW> {
     const sum = await Session.open(encodeGraph(sumGraph(parameters[0].gradients.length)));
     return new AdamW(parameters, { sum, update: await Session.open(encodeGraph(updateGraph())) }, atOnce);
   }

@@ -4,7 +4,7 @@ import { cutEvenly, type Example } from '#trainer';
 import type { StagePlan } from '../objects.js';
 
 /** One file's examples. `vary` makes each anew for an epoch, as masking spans does. */
-export interface Task {
+export interface Dataset {
   examples: Example[];
   weight: number;
   vary?: (example: Example, random: (n: number) => number) => Example;
@@ -14,7 +14,7 @@ export interface Task {
 const batchesSortedTogether = 50;
 
 export const tokensOf = ({ source, target }: Example): number => source.length + target.length;
-export const examplesInEpoch = ({ examples, weight }: Task): number => Math.ceil(examples.length * weight);
+export const examplesInEpoch = ({ examples, weight }: Dataset): number => Math.ceil(examples.length * weight);
 
 function shuffled<T>(items: T[], random: Random, stream: number): T[] {
   return items
@@ -23,14 +23,14 @@ function shuffled<T>(items: T[], random: Random, stream: number): T[] {
     .map(({ item }) => item);
 }
 
-function epochOf(tasks: Task[], { stepsInEpoch, byTokens }: StagePlan, key: unknown): Example[][] {
+function epochOf(datasets: Dataset[], { stepsInEpoch, byTokens }: StagePlan, key: unknown): Example[][] {
   const random = randomFor(key);
-  const drawn = tasks.flatMap((task, index) => {
-    const order = shuffled(task.examples, random, 2 + index);
+  const drawn = datasets.flatMap((dataset, index) => {
+    const order = shuffled(dataset.examples, random, 2 + index);
     const noise = randomFor([key, index]);
-    return Array.from({ length: examplesInEpoch(task) }, (_, i) => {
+    return Array.from({ length: examplesInEpoch(dataset) }, (_, i) => {
       const example = order[i % order.length];
-      return task.vary?.(example, (n) => noise(i, n)) ?? example;
+      return dataset.vary?.(example, (n) => noise(i, n)) ?? example;
     });
   });
   const groups = cutEvenly(shuffled(drawn, random, 0), Math.ceil(stepsInEpoch / batchesSortedTogether), () => 1);
@@ -39,11 +39,11 @@ function epochOf(tasks: Task[], { stepsInEpoch, byTokens }: StagePlan, key: unkn
 }
 
 /** Gives the batch of any step. */
-export function batchesOf(tasks: Task[], plan: StagePlan, key: unknown): (step: number) => Example[] {
+export function batchesOf(datasets: Dataset[], plan: StagePlan, key: unknown): (step: number) => Example[] {
   let current: { epoch: number; batches: Example[][] } | undefined;
   return (step) => {
     const epoch = Math.floor(step / plan.stepsInEpoch);
-    if (current?.epoch !== epoch) current = { epoch, batches: epochOf(tasks, plan, [key, epoch]) };
+    if (current?.epoch !== epoch) current = { epoch, batches: epochOf(datasets, plan, [key, epoch]) };
     return current.batches[step % plan.stepsInEpoch];
   };
 }

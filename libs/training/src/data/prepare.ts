@@ -8,12 +8,12 @@ import { inScratchFolder, storeFolder } from '../folders.js';
 import type { Pairs, StagePlan, StoredTraining } from '../objects.js';
 import { isSameTask, mainTask } from '../settings.js';
 import { describeCounts } from './counts.js';
-import type { Task } from './batches.js';
+import type { Dataset } from './batches.js';
 import { writeBlankModel } from './blank-model.js';
 import { holdOut, type TabletPair } from './hold-out.js';
 import { readPairs } from './read.js';
 import { planStage } from './stage-plan.js';
-import { Encoder } from './tokens.js';
+import { PairTokenizer } from './tokens.js';
 
 const hasText = ({ source, target }: TabletPair) => source !== '' && target !== '';
 
@@ -22,7 +22,7 @@ async function sift(
   rows: TabletPair[],
   data: TrainingData,
   isHeldOut: (pair: TabletPair) => boolean,
-  encoder: Encoder,
+  tokenizer: PairTokenizer,
   clock: Clock,
 ) {
   const counts: Omit<DataCounts, 'name'> = {
@@ -34,26 +34,26 @@ async function sift(
     partlyUnreadable: 0,
   };
   const pairs: Pairs = [];
-  const examples: Task['examples'] = [];
+  const examples: Dataset['examples'] = [];
   for (const row of rows) {
     if (clock.needsPause) await clock.pause();
-    const example = encoder.example([row.source, row.target], data);
+    const example = tokenizer.example([row.source, row.target], data);
     const fate = !hasText(row)
       ? 'empty'
       : isHeldOut(row)
         ? 'heldOut'
-        : encoder.isTooLong(example)
+        : tokenizer.isTooLong(example)
           ? 'tooLong'
-          : encoder.canWrite(example, data)
+          : tokenizer.canWrite(example, data)
             ? 'used'
             : 'unwritable';
     counts[fate]++;
     if (fate !== 'used') continue;
-    if (!encoder.canRead(row.source)) counts.partlyUnreadable++;
+    if (!tokenizer.canRead(row.source)) counts.partlyUnreadable++;
     pairs.push([row.source, row.target]);
     examples.push(example);
   }
-  return { counts, pairs, task: encoder.task(examples, data) };
+  return { counts, pairs, dataset: tokenizer.dataset(examples, data) };
 }
 
 async function validationOf(stored: StoredTraining, mainRows: TabletPair[]): Promise<TabletPair[]> {
@@ -88,22 +88,22 @@ export async function prepare(stored: StoredTraining, watch: Watch): Promise<voi
       );
       await writeBlankModel(folder, base.config, base.subwords, texts);
     }
-    const encoder = await Encoder.of(folder);
+    const tokenizer = await PairTokenizer.of(folder);
     const parameters = parametersOf(readConfig(folder));
     const plans: StagePlan[] = [];
     for (const [stage, { data: files, options }] of stages.entries()) {
-      const [tasks, counts]: [Task[], DataCounts[]] = [[], []];
+      const [datasets, counts]: [Dataset[], DataCounts[]] = [[], []];
       for (const [index, data] of files.entries()) {
-        const sifted = await sift(rows.get(data)!, data, heldOutOf(data), encoder, clock);
+        const sifted = await sift(rows.get(data)!, data, heldOutOf(data), tokenizer, clock);
         const { name } = stored.job.files[data.file];
         if (sifted.pairs.length === 0)
           throw new InputError(`${name} has nothing to train on: ${describeCounts(sifted.counts)}.`);
         await stored.pairs(stage, index).write({ pairs: sifted.pairs });
-        tasks.push(sifted.task);
+        datasets.push(sifted.dataset);
         counts.push({ name, ...sifted.counts });
       }
       plans.push({
-        ...planStage(options, tasks, { spec: encoder.spec, parameters, isNew: 'config' in base }),
+        ...planStage(options, datasets, { spec: tokenizer.spec, parameters, isNew: 'config' in base }),
         data: counts,
       });
     }

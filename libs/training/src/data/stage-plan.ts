@@ -1,7 +1,7 @@
 import type { ModelSpec } from '#checkpoint';
 import type { StageOptions } from '#schemas';
 import type { StagePlan } from '../objects.js';
-import { examplesInEpoch, type Task, tokensOf } from './batches.js';
+import { examplesInEpoch, type Dataset, tokensOf } from './batches.js';
 
 export interface ModelSize {
   spec: ModelSpec;
@@ -17,13 +17,13 @@ function defaultRate({ spec, isNew }: ModelSize, lora: boolean): number {
 }
 
 /** Fills in a stage's defaults, and works out its steps. */
-export function planStage(options: StageOptions, tasks: Task[], model: ModelSize): Omit<StagePlan, 'data'> {
+export function planStage(options: StageOptions, datasets: Dataset[], model: ModelSize): Omit<StagePlan, 'data'> {
   const {
     batchSize,
     batchTokens = 4096,
     lora = options.loraRank !== undefined || options.loraModules !== undefined,
   } = options;
-  const total = (sizeOf: (task: Task) => number) => tasks.reduce((sum, task) => sum + sizeOf(task), 0);
+  const total = (sizeOf: (dataset: Dataset) => number) => datasets.reduce((sum, dataset) => sum + sizeOf(dataset), 0);
   const examples = total(examplesInEpoch);
   const tokens = total(
     ({ examples, weight }) => weight * examples.reduce((sum, example) => sum + tokensOf(example), 0),

@@ -2,7 +2,7 @@ import { loadTokenizer, maxSourceTokens, type ModelSpec, readConfig, type Tokeni
 import type { TrainingData } from '#schemas';
 import type { Example } from '#trainer';
 import type { Pairs } from '../objects.js';
-import type { Task } from './batches.js';
+import type { Dataset } from './batches.js';
 import { spanMasker } from './spans.js';
 
 /** Attention's memory grows with the square of a length. Longer pairs are counted and left out. */
@@ -12,14 +12,14 @@ const spanLengths = { subwords: 3, bytes: 20 };
 const mostSentinels = 100;
 
 /** Turns a file's pairs into examples for one model. */
-export class Encoder {
+export class PairTokenizer {
   private constructor(
     readonly spec: ModelSpec,
     private readonly tokenizer: Tokenizer,
   ) {}
 
-  static async of(folder: string): Promise<Encoder> {
-    return new Encoder(readConfig(folder).spec, await loadTokenizer(folder));
+  static async of(folder: string): Promise<PairTokenizer> {
+    return new PairTokenizer(readConfig(folder).spec, await loadTokenizer(folder));
   }
 
   example([source, target]: Pairs[number], { prefix, from, to }: TrainingData): Example {
@@ -41,7 +41,7 @@ export class Encoder {
     return dropped(target) === dropped(this.tokenizer.encodeTarget('', data));
   }
 
-  task(examples: Example[], { task, weight }: TrainingData): Task {
+  dataset(examples: Example[], { task, weight }: TrainingData): Dataset {
     if (task === 'translate') return { examples, weight };
     const { vocabSize, startToken, endToken } = this.spec;
     const sentinels: number[] = [];

@@ -1,6 +1,6 @@
 import { basename, isAbsolute } from 'node:path';
 import type { TrainingReport, TrainingSettings } from '#schemas';
-import type { Plan } from '../objects.js';
+import type { Preparation } from '../objects.js';
 import { mainTask } from '../settings.js';
 
 /** A user's text as a cell of a Markdown table. */
@@ -10,7 +10,11 @@ const table = ([header, ...rows]: (string | number)[][]) =>
   [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
 /** The model card. It is passed on with the model, so it names no folder of this machine. */
-export function modelCard(settings: TrainingSettings, plan: Plan, report: Omit<TrainingReport, 'files'>): string {
+export function modelCard(
+  settings: TrainingSettings,
+  plan: Preparation,
+  report: Omit<TrainingReport, 'files'>,
+): string {
   const { base } = settings;
   const pinned = 'pinned' in base ? base.pinned : undefined;
   const baseName = pinned && (isAbsolute(pinned.id) || pinned.id.includes('://') ? basename(pinned.id) : pinned.id);

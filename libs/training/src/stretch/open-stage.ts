@@ -10,9 +10,9 @@ import {
 import { cpuLimit, findDevices, resolveDevice } from '#engine';
 import { Trainer } from '#trainer';
 import { batchesOf } from '../data/batches.js';
-import { Encoder } from '../data/tokens.js';
+import { PairTokenizer } from '../data/tokens.js';
 import { fetchFolder, storeFile } from '../folders.js';
-import type { Plan, Progress, StoredFolder, StoredTraining } from '../objects.js';
+import type { Preparation, RunState, StoredFolder, StoredTraining } from '../objects.js';
 
 export interface Machine {
   device?: 'auto' | 'cpu' | 'cuda' | 'webgpu';
@@ -45,7 +45,7 @@ function loadState(trainer: Trainer, folder: string): void {
 }
 
 /** The model that a stage starts from: the result of the one before, the job's base, or seeded weights. */
-async function startOf({ store, job }: StoredTraining, plan: Plan, { start }: Progress, scratch: string) {
+async function startOf({ store, job }: StoredTraining, plan: Preparation, { start }: RunState, scratch: string) {
   const { base, seed } = job.training;
   const own = start ?? plan.blank;
   const { folder, adapterFolder } =
@@ -68,8 +68,8 @@ async function providerOf({ device = 'auto' }: Machine) {
 /** A stage's trainer and batches, as they stood at `progress`. The caller closes the trainer. */
 export async function openStage(
   stored: StoredTraining,
-  plan: Plan,
-  progress: Progress,
+  plan: Preparation,
+  progress: RunState,
   machine: Machine,
   scratch: string,
 ) {
@@ -87,15 +87,15 @@ export async function openStage(
   });
   try {
     if (state) loadState(trainer, await fetchFolder(stored.store, state, join(scratch, 'state')));
-    const encoder = await Encoder.of(folder);
-    const tasks = stages[stage].data.map(async (data, index) => {
+    const tokenizer = await PairTokenizer.of(folder);
+    const datasets = stages[stage].data.map(async (data, index) => {
       const { pairs } = await stored.pairs(stage, index).read();
-      return encoder.task(
-        pairs.map((pair) => encoder.example(pair, data)),
+      return tokenizer.dataset(
+        pairs.map((pair) => tokenizer.example(pair, data)),
         data,
       );
     });
-    return { trainer, folder, batchAt: batchesOf(await Promise.all(tasks), own, [seed, stage]) };
+    return { trainer, folder, batchAt: batchesOf(await Promise.all(datasets), own, [seed, stage]) };
   } catch (error) {
     trainer.close();
     throw error;

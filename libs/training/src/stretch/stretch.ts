@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Watch } from '#jobs';
 import { type Example, rateAt, type Trainer } from '#trainer';
 import { inScratchFolder, storeFolder } from '../folders.js';
-import { type Plan, type Progress, stepsBefore, type StoredTraining } from '../objects.js';
+import { type Preparation, type RunState, stepsBefore, type StoredTraining } from '../objects.js';
 import { givesAdapter, isSameTask, mainTask } from '../settings.js';
 import { exportAdapter, exportModel } from './export.js';
 import { type Machine, openStage, saveState } from './open-stage.js';
@@ -29,7 +29,7 @@ const leastTellingScore = 5;
 const pointsInStage = 100;
 
 /** Where a stretch starts: where the last one ended, or at the start of the next stage. */
-function startAfter(last: Progress | undefined): Progress {
+function startAfter(last: RunState | undefined): RunState {
   if (!last) return { stage: 0, step: 0, misses: 0, curve: [] };
   const { stage, best, curve, secondsInStep } = last;
   return last.ended ? { stage: stage + 1, step: 0, start: best!.model, misses: 0, curve, secondsInStep } : { ...last };
@@ -38,8 +38,8 @@ function startAfter(last: Progress | undefined): Progress {
 async function takeSteps(
   trainer: Trainer,
   batchAt: (step: number) => Example[],
-  plan: Plan,
-  progress: Progress,
+  plan: Preparation,
+  progress: RunState,
   context: Watch & TrainingTools,
 ) {
   const { stage, step: first } = progress;
