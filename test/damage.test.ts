@@ -126,11 +126,7 @@ it.each([
   ['has its rows', 4, /rows/],
 ])('a job that %s ends right by itself, or when its file is submitted again', async (_, stages, pattern) => {
   const { output } = await translated(input, { ...submission, generator: generator() });
-  const whole = await freshStore();
-  const id = await submit(whole, input, submission);
-  for (let stage = 0; stage < stages; stage++) {
-    for (const task of await readyTasks(whole, id)) await runTask(whole, task, { generator: async () => generator() });
-  }
+  const { store: whole, id } = await partlyRun(stages);
   for await (const { store, key, what } of damaged(whole, (key) => pattern.test(key))) {
     await run(store, id, generator()).catch(async (error) => {
       if (!isOriginal(key) || !isNamed(error, key)) throw error;
@@ -139,6 +135,30 @@ it.each([
     });
     expect({ what, output: await outputOf(store, id) }).toEqual({ what, output });
   }
+});
+
+/** A job whose first `stages` stages have run. */
+async function partlyRun(stages) {
+  const store = await freshStore();
+  const id = await submit(store, input, submission);
+  for (let stage = 0; stage < stages; stage++) {
+    for (const task of await readyTasks(store, id)) await runTask(store, task, { generator: async () => generator() });
+  }
+  return { store, id };
+}
+
+it('plans again when a plan that this process has read is lost', async () => {
+  const { store, id } = await partlyRun(2);
+  await store.delete(`jobs/${id}/plan.json`);
+  expect(await readyTasks(store, id)).toMatchObject([{ stage: 'plan' }]);
+});
+
+it('ends right when a reduced shard is lost together with its pool', async () => {
+  const { output } = await translated(input, { ...submission, generator: generator() });
+  const { store, id } = await partlyRun(3);
+  for (const key of await keysOf(store)) if (/pools|shards/.test(key)) await store.delete(key);
+  await run(store, id, generator());
+  expect(await outputOf(store, id)).toBe(output);
 });
 
 it('never takes a damaged upload for the file that was sent', async () => {

@@ -9,18 +9,21 @@ import { isCurrent } from './versions.js';
 
 type Planned = Pick<Slot<object>, 'key' | 'keepIfWhole'>;
 
-/** Gives what the plan wrote that is still needed: nothing for a shard that has its result. */
-async function repairShard(stored: StoredJob, shard: ShardName): Promise<Planned[]> {
-  if (await stored.result(shard).keepIfWhole()) return [];
-  for (const model of stored.job.settings.models.keys()) await stored.pool(shard, model).keepIfWhole();
-  return [stored.shard(shard)];
+/** Gives what the plan wrote that is still needed. Until its window has rows, a shard needs its pools as well as its result. */
+async function repairShard(stored: StoredJob, shard: ShardName, hasRows: boolean): Promise<Planned[]> {
+  const hasResult = await stored.result(shard).keepIfWhole();
+  if (hasResult && hasRows) return [];
+  const pools = await Promise.all(stored.job.settings.models.map((_, i) => stored.pool(shard, i).keepIfWhole()));
+  return hasResult && pools.every(Boolean) ? [] : [stored.shard(shard)];
 }
 
 /** Like `repairShard`. The rows are read first, so that a window that is assembled meanwhile is left alone. */
 async function repairWindow(stored: StoredJob, window: number): Promise<Planned[]> {
   const rows = stored.assembledWindow(window);
   const hasRows = await rows.keepIfWhole();
-  const needed = (await Promise.all(stored.shardsOf(window).map((shard) => repairShard(stored, shard)))).flat();
+  const needed = (
+    await Promise.all(stored.shardsOf(window).map((shard) => repairShard(stored, shard, hasRows)))
+  ).flat();
   if (hasRows && needed.length === 0 && (await stored.catalogue(window).keepIfWhole())) return [];
   if (hasRows) await stored.store.delete(rows.key);
   return [...needed, stored.plannedWindow(window)];

@@ -84,6 +84,13 @@ describe('bytes', () => {
     expect(tokenizer.encode('a<gap>')).toEqual([100, 384, 1]);
     expect(tokenizer.decode([100, 384, 259])).toBe('a<gap>');
   });
+
+  it('refuses an added token that is too long to be matched, naming its file', async () => {
+    const folder = tinyCheckpoint('byt5');
+    rmSync(join(folder, 'tokenizer_config.json'));
+    writeFileSync(join(folder, 'added_tokens.json'), JSON.stringify({ ['a'.repeat(1001)]: 384 }));
+    await expect(loadTokenizer(folder)).rejects.toThrow('added_tokens.json');
+  });
 });
 
 describe('subwords', () => {

@@ -11,3 +11,7 @@ it.each([
   expect(normalizeAkkadian(atf)).toBe(normalised);
   expect(normalizeAkkadian(normalised)).toBe(normalised);
 });
+
+it('takes no numeral from the end of a long run of digits', () => {
+  expect(normalizeAkkadian('123456(u)')).toContain('123456');
+});
