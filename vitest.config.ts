@@ -12,6 +12,8 @@ export default defineConfig({
   test: {
     include: ['{apps,libs,test}/**/*.test.ts'],
     setupFiles: ['test/support/cache.ts', 'test/support/seed.ts'],
+    // The default leaves a core free, which on two cores runs the files one by one, through all their waiting.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

@@ -97,11 +97,12 @@ describe.skipIf(lacksBrowser())('the page', () => {
     const id = await standInJob(['qí-bi₄-ma ⅚ ṣú-ḫa-ru ṭup-pu', source]);
     const { page, faults, button, see, download, barriers } = await signedIn(`/#/jobs/${id}`);
     await poll(() => page.locator('.source').allTextContents()).toContain(source);
-    expect(await page.locator('.translation').last().textContent()).toBe(source.toUpperCase());
-    for (const key of ['j', 'j', 'Enter']) await page.keyboard.press(key);
-    await poll(async () => (await page.locator('.candidates ins').allTextContents()).join(' ')).toContain(
-      '<gap> <script>',
+    expect(await page.locator('.translation').last().textContent()).toBe(
+      'A-NA <gap> <script>ALERT(1)</script> <img src=x onerror=alert(2)>',
     );
+    for (const key of ['j', 'j', 'Enter']) await page.keyboard.press(key);
+    await poll(() => page.locator('.candidates ins').allTextContents()).toContain('a-na');
+    expect(await page.locator('.candidates').textContent()).toContain('<gap> <script>');
     await button('Confidence and pseudo-labels').click();
     await see('0.50 keeps 2 of 2 segments');
     expect(await barriers()).toEqual([]);

@@ -44,7 +44,8 @@ export function storeErrorOf(cause: unknown, action: Action, location: string, k
   if (!isRefusal(cause)) return new StoreError(`cannot use ${location}: ${reason || codeOf(cause)}`, { cause });
   // The answer to HEAD has no body, so the SDK knows no name for it.
   const said = reason.includes('Unknown') ? statusOf(cause) : reason;
-  const hint = action === 'GetObject' ? ' Without s3:ListBucket, a missing object is refused too.' : '';
+  const isDeniedRead = action === 'GetObject' && statusOf(cause) === 403;
+  const hint = isDeniedRead ? ' Without s3:ListBucket, a missing object is refused too.' : '';
   return new StoreRefusedError(
     `S3 refused s3:${action} on ${location}/${key} (${said}).${hint} Check the bucket, the keys and their policy with karum doctor.`,
     { cause },

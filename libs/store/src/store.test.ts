@@ -87,7 +87,9 @@ describe.skipIf(lacks('the S3 store', 's3', { own: true }))('an S3 store', () =>
   behavesAsAStore(() => server.env.KARUM_STORE);
 
   it('names a bucket that does not exist', async () => {
-    await expect((await openStore('s3://absent/x')).get('a')).rejects.toThrow(/s3:\/\/absent\/x: NoSuchBucket/);
+    await expect((await openStore('s3://absent/x')).get('a')).rejects.toThrow(
+      /s3:\/\/absent\/x\/a \(NoSuchBucket.*\)\. Check the bucket/,
+    );
   });
 
   it('finishes many writes and a broken download after an outage', async () => {

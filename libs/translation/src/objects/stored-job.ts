@@ -133,10 +133,8 @@ const unchanging = new LRUCache<string, object>({ max: 256 });
 
 async function findOnce<T extends object>({ store, job }: StoredJob, slot: Slot<T>): Promise<T | undefined> {
   const key = `${store.location} ${job.created} ${job.revision} ${slot.key}`;
-  const known = unchanging.get(key) as T | undefined;
-  // A process that went on without a lost plan would hand out tasks that no other can run.
-  const value = known && (await slot.exists()) ? known : await slot.find();
-  unchanging.set(key, value);
+  const value = (unchanging.get(key) as T | undefined) ?? (await slot.find());
+  if (value) unchanging.set(key, value);
   return value;
 }
 

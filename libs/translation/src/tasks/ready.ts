@@ -49,7 +49,8 @@ async function reducerTasks(
 export async function readyTasks(stored: StoredJob, limit: number): Promise<TranslationTask[]> {
   const job = stored.job.id;
   if (await stored.report().exists()) return [];
-  if (!stored.plan) return [{ stage: 'plan', job }];
+  // A process remembers a plan that it has read. If that is then lost, no other process could run the tasks made from it.
+  if (!stored.plan || !(await stored.planSlot().exists())) return [{ stage: 'plan', job }];
   const found = await inventoryOf(stored);
   if (found.open.length === 0) return [{ stage: 'assemble', job }];
   const generating = stored.job.settings.models.flatMap((_, model) => generateTasks(stored, found, model, limit));
