@@ -11,7 +11,7 @@ import { buildStep, stepInputs } from './network/step-graph.js';
 import { TrainingWeights } from './network/weights.js';
 import { AdamW, type ParameterWithGradients } from './step/adamw.js';
 import { inParallel } from './step/in-parallel.js';
-import { type Example, partsOf } from './step/parts.js';
+import { type Example, partBytesFor, partsOf } from './step/parts.js';
 
 export interface TrainerOptions {
   dropout: number;
@@ -49,6 +49,9 @@ export class Trainer {
   private readonly lora?: Lora;
   private readonly weights: TrainingWeights;
   private readonly lanes: number;
+  private readonly partBytes: number;
+  /** What a lane's first part adds its gradients to. It is never written, so it takes no memory and is quick to read. */
+  private readonly zeros: Float32Array;
   private session?: Session;
   private optimiser?: AdamW;
 
@@ -69,7 +72,10 @@ export class Trainer {
       isInt8 ? new FrozenInt8(tape, checkpoint, file) : undefined,
     );
     buildStep(tape, checkpoint, this.weights, this.dropout, options.labelSmoothing);
-    this.lanes = parametersOf(checkpoint) > mostParametersForTwoLanes || options.provider ? 1 : 2;
+    // A GPU does best with what suits the largest models: one lane, and large parts.
+    const size = options.provider ? Infinity : parametersOf(checkpoint);
+    this.lanes = size > mostParametersForTwoLanes ? 1 : 2;
+    this.partBytes = partBytesFor(size);
     const factors = new Map(Array.from(this.lora?.factors() ?? [], ({ name, values }) => [name, values]));
     for (const [name, shape] of tape.parameters) {
       const values = factors.get(name)?.() ?? checkpoint.read(name);
@@ -82,6 +88,7 @@ export class Trainer {
         gradients: Array.from({ length: this.lanes }, zeros),
       });
     }
+    this.zeros = new Float32Array(Math.max(...Array.from(this.parameters.values(), ({ values }) => values.length)));
   }
 
   /** The trainer closes the checkpoint. */
@@ -97,7 +104,8 @@ export class Trainer {
         path,
         Math.max(1, threads - trainer.lanes + 1),
         provider,
-        await exactInt8Settings(),
+        // This fusion would undo the transposing that the rule for Gemm does on purpose.
+        { ...(await exactInt8Settings()), 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },
       );
       trainer.optimiser = await AdamW.open([...trainer.parameters.values()], Math.min(threads, 3));
       return trainer;
@@ -114,13 +122,14 @@ export class Trainer {
    * `tokens`, is left in each parameter's first lane.
    */
   async differentiate(batch: Example[], step: number, watch: Watch = {}) {
-    const parts = partsOf(batch, this.checkpoint.spec, this.lanes);
+    const parts = partsOf(batch, this.checkpoint.spec, this.lanes, this.partBytes);
     const losses = parts.map((part) => new Float32Array(part.reduce((sum, { target }) => sum + target.length, 0)));
-    for (const { gradients } of this.parameters.values()) for (const gradient of gradients) gradient.fill(0);
+    for (const { gradients } of this.parameters.values())
+      for (const idle of gradients.slice(parts.length)) idle.fill(0);
     await inParallel([...Array(this.lanes).keys()], this.options.threads, async (lane) => {
       for (let part = lane; part < parts.length; part += this.lanes) {
         watch.signal?.throwIfAborted();
-        await this.run(parts[part], lane, [this.options.seed, step, part], losses[part]);
+        await this.run(parts[part], part, [this.options.seed, step, part], losses[part]);
         watch.onProgress?.();
       }
     });
@@ -174,14 +183,15 @@ export class Trainer {
     this.checkpoint.close();
   }
 
-  private run(examples: Example[], lane: number, key: unknown, losses: Float32Array): Promise<void> {
+  private run(examples: Example[], index: number, key: unknown, losses: Float32Array): Promise<void> {
     const part = stepInputs(examples, this.checkpoint.spec);
     const inputs = { ...part.inputs, ...this.weights.frozen, ...this.dropout.inputs(key, part.largest) };
     const outputs: Record<string, Tensor> = { losses: column(losses) };
     for (const [name, { shape, values, gradients }] of this.parameters) {
       const { before, after } = gradientNames(name);
       inputs[name] = tensor(values, shape);
-      outputs[after] = inputs[before] = tensor(gradients[lane], shape);
+      outputs[after] = tensor(gradients[index % this.lanes], shape);
+      inputs[before] = index < this.lanes ? tensor(this.zeros, shape) : outputs[after];
     }
     return this.session!.run(inputs, outputs);
   }

@@ -77,7 +77,8 @@ export const rules: Partial<Record<string, Rule>> = {
     const [x, matrix, term] = inputsOf(node);
     const { alpha = { float: 1 } } = node.attributes;
     tape.accumulate(x, (sum) => tape.op('Gemm', [gradient, matrix, sum], { alpha }));
-    tape.accumulate(matrix, (sum) => tape.op('Gemm', [gradient, x, sum], { alpha, transA: 1 }));
+    // The product's own transposing is slow, and is repeated for every 128 columns of the result.
+    tape.accumulate(matrix, (sum) => tape.op('Gemm', [tape.op('Transpose', [gradient]), x, sum], { alpha }));
     addToTerm(tape, term, gradient);
   },
   /** Only rows or columns of a matrix. */

@@ -37,7 +37,8 @@ export function attention(
   return tape.fused([queries, keys, values, bias], () => {
     const [q, k, v] = [from.grid.fold(queries), to.grid.fold(keys), to.grid.fold(values)];
     const scores = product(q, k, { transB: 1 }, spec.attentionScale);
-    const weights = tape.op('Softmax', [add(bias ? add(scores, bias) : scores, mask)]);
+    // The runtime adds the bias to the mask once, for all the layers that share them.
+    const weights = tape.op('Softmax', [add(scores, bias ? add(bias, mask) : mask)]);
     const kept = dropout.maskFor(weights);
     const used = kept ? mul(weights, kept) : weights;
     const context = product(used, v);

@@ -3,11 +3,13 @@ import { seededValues } from '#checkpoint';
 import { type Graph, tensor, type Tensor, type Value } from '#onnx';
 import { randomFor } from '#search';
 
-const offsetRange = 1 << 20;
+/** A prime, so that no two rows of a tensor start at the same place in the bank. */
+const offsetRange = 1_048_573;
 
 export class Dropout {
   private sites = 0;
   private bank: Float32Array = new Float32Array();
+  private period?: Float32Array;
   private graphInputs?: { bank: Value; offsets: Value };
 
   constructor(
@@ -33,14 +35,20 @@ export class Dropout {
   inputs(key: unknown, largest: number): Record<string, Tensor> {
     if (!this.graphInputs) return {};
     if (this.bank.length < offsetRange + largest) {
-      // A longer bank starts with the shorter one, so the masks do not depend on when it grew.
-      const uniform = seededValues('dropout', offsetRange + 2 * largest, 1 / Math.sqrt(3));
-      this.bank = uniform.map((value) => (value < 2 * this.rate - 1 ? 0 : 1 / (1 - this.rate)));
+      // The bank repeats itself, so the masks do not depend on when it grew.
+      const bank = new Float32Array(offsetRange * Math.ceil(1 + (2 * largest) / offsetRange));
+      for (let at = 0; at < bank.length; at += offsetRange) bank.set((this.period ??= this.draw()), at);
+      this.bank = bank;
     }
     const random = randomFor(key);
     const offsets = BigInt64Array.from({ length: this.sites }, (_, site) =>
       BigInt(Math.floor(random(0, site) * offsetRange)),
     );
     return { dropoutBank: tensor(this.bank), dropoutOffsets: tensor(offsets) };
+  }
+
+  private draw(): Float32Array {
+    const uniform = seededValues('dropout', offsetRange, 1 / Math.sqrt(3));
+    return uniform.map((value) => (value < 2 * this.rate - 1 ? 0 : 1 / (1 - this.rate)));
   }
 }

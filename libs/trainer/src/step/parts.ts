@@ -8,8 +8,11 @@ export interface Example {
   target: ArrayLike<number>;
 }
 
-/** What one part's activations may take, unless it is a single example. */
-const partBytes = 500e6;
+/**
+ * What one part's activations may take, unless it is a single example. Each part passes over all the weights, so a large
+ * model wants few parts. A small one gains more from parts that stay in the processor's cache.
+ */
+export const partBytesFor = (parameters: number): number => Math.min(900e6, Math.max(50e6, 16 * parameters));
 
 /** About what the forward pass keeps for the backward pass. */
 function bytesOf({ source, target }: Example, spec: ModelSpec): number {
@@ -34,7 +37,7 @@ export function cutEvenly<T>(items: T[], count: number, sizeOf: (item: T) => num
 }
 
 /** Examples of like length share a part, so that attention sees little padding. */
-export function partsOf(batch: Example[], spec: ModelSpec, lanes: number): Example[][] {
+export function partsOf(batch: Example[], spec: ModelSpec, lanes: number, partBytes: number): Example[][] {
   const bytes = batch.reduce((sum, example) => sum + bytesOf(example, spec), 0);
   const sorted = batch.toSorted((a, b) => a.source.length - b.source.length);
   return cutEvenly(sorted, lanes * Math.ceil(bytes / partBytes / lanes), (example) => bytesOf(example, spec));
