@@ -43,7 +43,7 @@ export const runOptions = {
   vocabulary: {
     type: 'text',
     value: 'bytes|n',
-    help: "a new model's tokens: bytes, or n learnt subwords (default: bytes)",
+    help: "a new model's tokens: bytes, or n learnt subwords (default: subwords, more for more text)",
   },
   validation: {
     type: 'text',

@@ -5,6 +5,8 @@ import { pairOptions, runOptions, stageOptions } from '#options';
 import { presetNames } from '#text';
 import { shapeOf } from './options.js';
 
+const vocabularySchema = z.union([z.literal('bytes'), z.coerce.number().int().min(400).max(250_000)]).optional();
+
 export const stageOptionsSchema = z.object(shapeOf(stageOptions));
 export const pairOptionsSchema = z.object(shapeOf(pairOptions));
 
@@ -24,7 +26,7 @@ const plannedFileSchema = z.preprocess(
 export const trainingPlanSchema = z.strictObject({
   ...shapeOf(runOptions),
   new: z.union([z.string(), z.record(z.string(), z.unknown())]).optional(),
-  vocabulary: z.union([z.literal('bytes'), z.coerce.number().int().min(400).max(250_000)]).optional(),
+  vocabulary: vocabularySchema,
   validation: z.union([z.number().gt(0).lt(1), z.string()]).optional(),
   ...pairOptionsSchema.shape,
   ...stageOptionsSchema.shape,
@@ -49,7 +51,7 @@ export const trainingSettingsSchema = z.object({
   /** The model to go on from, or the config.json and vocabulary of a new one. */
   base: z.union([
     z.object({ pinned: pinnedModelSchema }),
-    z.object({ config: z.record(z.string(), z.unknown()), subwords: z.int().optional() }),
+    z.object({ config: z.record(z.string(), z.unknown()), vocabulary: vocabularySchema }),
   ]),
   stages: z.array(z.object({ data: z.array(dataSchema), options: stageOptionsSchema })),
   /** A file, a share of the last stage's tablets with the most pairs to take, or neither. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openCheckpoint } from '#checkpoint';
+import { writeSeededCheckpoint } from '../../../bench/seeded-checkpoint.js';
 import { scratchFolder, tinyCheckpoint } from '../../../test/support/checkpoints.js';
 import { rateAt } from './step/schedule.js';
 import { Trainer } from './trainer.js';
@@ -13,7 +14,7 @@ const sum = (values, term) => values.reduce((total, value, i) => total + term(va
 const fingerprint = (values) => [Math.sqrt(sum(values, (x) => x * x)), sum(values, (x, i) => x * wave(i))];
 
 async function open(name, options = {}) {
-  const trainer = await Trainer.open(openCheckpoint(tinyCheckpoint(name)), {
+  const trainer = await Trainer.open(openCheckpoint(options.folder ?? tinyCheckpoint(name)), {
     ...recorded.options,
     dropout: 0,
     seed: 0,
@@ -75,9 +76,13 @@ it('has the gradient of the loss that dropout leaves', async () => {
 });
 
 it('gives the same weights with any number of threads', async () => {
+  // Wide enough for its products to be shared among threads.
+  const folder = scratchFolder();
+  const config = { d_model: 256, d_ff: 320, d_kv: 64, num_heads: 4, num_layers: 1, num_decoder_layers: 1 };
+  writeSeededCheckpoint(folder, { config, seed: 'wide' });
   const weights = [];
-  for (const threads of [1, 2, 5]) {
-    const trainer = await open('t5', { dropout: 0.1, threads });
+  for (const threads of [1, 2, 5, 6, 16]) {
+    const trainer = await open('wide', { folder, dropout: 0.1, threads });
     const batch = Array.from({ length: 12 }, (_, i) => batchAt(i)).flat();
     for (let step = 0; step < 3; step++) await trainer.step(batch, step, 0.01);
     weights.push(Buffer.from(Float32Array.from(flat(trainer, ({ values }) => values)).buffer).toString('base64'));

@@ -12,6 +12,7 @@ import { TrainingWeights } from './network/weights.js';
 import { AdamW, type ParameterWithGradients } from './step/adamw.js';
 import { inParallel } from './step/in-parallel.js';
 import { type Example, partBytesFor, partsOf } from './step/parts.js';
+import { lanesFor, mostThreadsInOperator } from './step/threads.js';
 
 export interface TrainerOptions {
   dropout: number;
@@ -33,12 +34,6 @@ interface Watch {
   signal?: AbortSignal;
   onProgress?: () => void;
 }
-
-/**
- * Parts are dealt to lanes, each with its own sums of gradients. Two lanes keep two cores busier than one lane with two
- * threads does, but past this size the second set of sums and activations would cost gigabytes.
- */
-const mostParametersForTwoLanes = 200e6;
 
 /** Trains one checkpoint, in full or through a LoRA adapter. The weights depend on the steps alone, not on the threads. */
 export class Trainer {
@@ -74,7 +69,7 @@ export class Trainer {
     buildStep(tape, checkpoint, this.weights, this.dropout, options.labelSmoothing);
     // A GPU does best with what suits the largest models: one lane, and large parts.
     const size = options.provider ? Infinity : parametersOf(checkpoint);
-    this.lanes = size > mostParametersForTwoLanes ? 1 : 2;
+    this.lanes = lanesFor(size);
     this.partBytes = partBytesFor(size);
     const factors = new Map(Array.from(this.lora?.factors() ?? [], ({ name, values }) => [name, values]));
     for (const [name, shape] of tape.parameters) {
@@ -102,7 +97,7 @@ export class Trainer {
       await writeFile(path, encodeGraph(trainer.tape));
       trainer.session = await Session.open(
         path,
-        Math.max(1, threads - trainer.lanes + 1),
+        Math.max(1, Math.min(threads - trainer.lanes + 1, mostThreadsInOperator(checkpoint.spec))),
         provider,
         // This fusion would undo the transposing that the rule for Gemm does on purpose.
         { ...(await exactInt8Settings()), 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },

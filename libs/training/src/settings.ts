@@ -36,7 +36,7 @@ function newModelOf(plan: TrainingPlan): TrainingSettings['base'] {
   if (!shape) throw new InputError(`--new takes ${Object.keys(newModels).join(', ')} or a config.json.`);
   const config = 'model_type' in shape ? shape : { ...newT5, ...shape };
   architectureOf(config, "the new model's config");
-  return { config, subwords: typeof plan.vocabulary === 'number' ? plan.vocabulary : undefined };
+  return { config, vocabulary: plan.vocabulary };
 }
 
 /** The options that are given, in the schema's order. */

@@ -39,17 +39,19 @@ export function attention(
     const scores = product(q, k, { transB: 1 }, spec.attentionScale);
     // The runtime adds the bias to the mask once, for all the layers that share them.
     const weights = tape.op('Softmax', [add(scores, bias ? add(bias, mask) : mask)]);
-    const kept = dropout.maskFor(weights);
-    const used = kept ? mul(weights, kept) : weights;
-    const context = product(used, v);
+    const maskLike = dropout.site();
+    const usedLike = (like: Value) => (maskLike ? mul(weights, maskLike(like)) : weights);
+    const context = product(usedLike(weights), v);
 
     function backward(gradient: Value): void {
       const ofContext = mul(from.grid.fold(gradient), from.filled);
+      const ofUsed = product(ofContext, v, { transB: 1 });
+      const used = usedLike(ofUsed);
       tape.add(values, () => to.grid.unfold(product(used, ofContext, { transA: 1 })));
       if (![queries, keys, bias].some((value) => tape.isTracked(value))) return;
       // Softmax needs each query's sum of weight times gradient, which the narrower context gives too.
       const sums = tape.reduce('Sum', mul(ofContext, context));
-      const ofScores = sub(mul(used, product(ofContext, v, { transB: 1 })), mul(weights, sums));
+      const ofScores = sub(mul(used, ofUsed), mul(weights, sums));
       tape.add(queries, () => from.grid.unfold(product(ofScores, k, {}, spec.attentionScale)));
       tape.add(keys, () => to.grid.unfold(product(ofScores, q, { transA: 1 }, spec.attentionScale)));
       tape.add(bias, () => sumOfRows(tape, ofScores));

@@ -17,18 +17,23 @@ export class Dropout {
     private readonly rate: number,
   ) {}
 
-  /** What to multiply `x` by: 0 for the values that are dropped, and more than 1 for the others. */
-  maskFor(x: Value): Value | undefined {
+  /**
+   * Adds a place where values are dropped. It gives that place's mask in the shape of `like`: 0 for the values that are
+   * dropped, and more than 1 for the others. The backward pass cuts the mask again, so that it need not be kept.
+   */
+  site(): ((like: Value) => Value) | undefined {
     if (this.rate === 0) return undefined;
     const { graph } = this;
     const { bank, offsets } = (this.graphInputs ??= {
       bank: graph.input('dropoutBank', 'float32', ['bank']),
       offsets: graph.input('dropoutOffsets', 'int64', ['sites']),
     });
-    const shape = graph.op('Shape', [x]);
     const start = graph.slice(offsets, 0, this.sites, ++this.sites);
-    const end = graph.op('Add', [start, graph.op('ReduceProd', [shape])]);
-    return graph.op('Reshape', [graph.op('Slice', [bank, start, end]), shape]);
+    return (like) => {
+      const shape = graph.op('Shape', [like]);
+      const end = graph.op('Add', [start, graph.op('ReduceProd', [shape])]);
+      return graph.op('Reshape', [graph.op('Slice', [bank, start, end]), shape]);
+    };
   }
 
   /** The inputs for one run, whose largest masked tensor has `largest` values. The same `key` gives the same masks. */

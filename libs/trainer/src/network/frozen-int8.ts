@@ -5,22 +5,28 @@ import type { Value } from '#onnx';
 import type { Tape } from '../gradients/tape.js';
 
 const transposeMark = ':transposed';
+const tile = 16;
 
 function withTransposes(checkpoint: Checkpoint): Checkpoint {
   const originalOf = (name: string) =>
     name.endsWith(transposeMark) ? name.slice(0, -transposeMark.length) : undefined;
+  // A matrix is asked for in many pieces, each of which needs all its rows.
+  let last: { name: string; values: Float32Array } | undefined;
   return {
     ...checkpoint,
     shape: (name) => (originalOf(name) ? checkpoint.shape(originalOf(name)!).toReversed() : checkpoint.shape(name)),
     read(name, rows) {
       const original = originalOf(name);
       if (!original) return checkpoint.read(name, rows);
-      const [[height, width], values] = [checkpoint.shape(original), checkpoint.read(original)];
+      if (last?.name !== original) last = { name: original, values: checkpoint.read(original) };
+      const [[height, width], { values }] = [checkpoint.shape(original), last];
       const [from, to] = rows ?? [0, width];
       const turned = new Float32Array((to - from) * height);
-      for (let row = 0; row < height; row++)
+      // A tile of rows is turned at once, so that the writes fall side by side.
+      for (let first = 0; first < height; first += tile)
         for (let column = from; column < to; column++)
-          turned[(column - from) * height + row] = values[row * width + column];
+          for (let row = first; row < Math.min(height, first + tile); row++)
+            turned[(column - from) * height + row] = values[row * width + column];
       return turned;
     },
   };

@@ -13,7 +13,8 @@ export function differentiateLoss(tape: Tape, logits: Value, vocabSize: number, 
   tape.backward(logits, () => {
     const logProbs = tape.op('LogSoftmax', [logits]);
     losses = mul(tape.op('GatherElements', [logProbs, labels], { axis: 1 }), smoothing - 1);
-    let probabilities = tape.op('Exp', [logProbs]);
+    // Not Exp, which rounds the values at the end of each thread's share in another way.
+    let probabilities = tape.op('Softmax', [logits]);
     if (smoothing > 0) {
       losses = add(losses, mul(tape.reduce('Sum', logProbs), -smoothing / vocabSize));
       probabilities = sub(probabilities, smoothing / vocabSize);

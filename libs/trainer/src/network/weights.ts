@@ -82,8 +82,11 @@ export class TrainingWeights implements Weights {
   }
 
   dropout(x: Value): Value {
-    const mask = this.masks.maskFor(x);
-    return mask ? this.tape.op('Mul', [x, mask]) : x;
+    const { tape } = this;
+    const mask = this.masks.site();
+    if (!mask) return x;
+    const drop = (value: Value) => tape.op('Mul', [value, mask(value)]);
+    return tape.fused([x], () => [drop(x), (gradient) => tape.add(x, () => drop(gradient))]);
   }
 
   private freeze(name: string, shape: number[], values: () => Float32Array): Value {

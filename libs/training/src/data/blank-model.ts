@@ -1,6 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { TrainingSettings } from '#schemas';
 import { learnTokenizer } from './vocabulary.js';
+
+type NewModel = Extract<TrainingSettings['base'], { config: unknown }>;
 
 /** The shapes that `--new` names. */
 export const newModels: Partial<Record<string, Record<string, unknown>>> = {
@@ -13,12 +16,19 @@ export const newT5 = {
   model_type: 't5',
   architectures: ['T5ForConditionalGeneration'],
   feed_forward_proj: 'gated-gelu',
-  tie_word_embeddings: false,
+  // Untied, T5 starts with logits so large that hundreds of steps go to shrinking them.
+  tie_word_embeddings: true,
 };
 
-/** Writes a new model's folder, but for its weights. Without `subwords` its tokens are bytes, as ByT5's are. */
-export async function writeBlankModel(path: string, config: object, subwords: number | undefined, texts: string[]) {
-  const tokenizer = subwords === undefined ? undefined : learnTokenizer(texts, subwords);
+/** A small corpus has too few examples of rare pieces to learn them. New words come at about the square root of its size. */
+function subwordsFor(texts: string[]): number {
+  const characters = texts.reduce((sum, { length }) => sum + length, 0);
+  return Math.min(32_000, Math.round(400 + Math.sqrt(characters)));
+}
+
+/** Writes a new model's folder, but for its weights. With `bytes` its tokens are ByT5's. */
+export async function writeBlankModel(path: string, { config, vocabulary }: NewModel, texts: string[]) {
+  const tokenizer = vocabulary === 'bytes' ? undefined : learnTokenizer(texts, vocabulary ?? subwordsFor(texts));
   const tokenizer_class = tokenizer ? 'PreTrainedTokenizerFast' : 'ByT5Tokenizer';
   const tokens = {
     vocab_size: tokenizer?.model.vocab.length ?? 384,

@@ -86,7 +86,7 @@ export async function prepare(stored: StoredTraining, watch: Watch): Promise<voi
       const texts = [...rows].flatMap(([data, own]) =>
         own.filter((row) => !heldOutOf(data)(row)).flatMap(({ source, target }) => [data.prefix + source, target]),
       );
-      await writeBlankModel(folder, base.config, base.subwords, texts);
+      await writeBlankModel(folder, base, texts);
     }
     const tokenizer = await PairTokenizer.of(folder);
     const parameters = parametersOf(readConfig(folder));
