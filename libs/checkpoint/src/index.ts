@@ -6,7 +6,7 @@ export type * from './families/spec.js';
 export * from './integrity/checked-file.js';
 export { hashFile, matchesHashes, readHashes } from './integrity/file-hash.js';
 export { type LanguagePair, languageTag, resolvePair } from './tokenizer/languages.js';
-export { loadTokenizer, tokenizerInputs } from './tokenizer/load.js';
+export { loadTokenizer, tokenizerInputs, usesBytes } from './tokenizer/load.js';
 export type { Tokenizer } from './tokenizer/tokenizer.js';
 export * from './weights/checkpoint.js';
 export { openPytorchFile } from './weights/pytorch/file.js';

@@ -24,7 +24,8 @@ function classOf(folder: string): string {
   const config = readJson(configSchema, join(folder, 'config.json'));
   const named = (readSettings(folder).tokenizer_class ?? config.tokenizer_class)?.replace(/Tokenizer(Fast)?$/, '');
   const usual = usualClasses.get(config.model_type);
-  const name = named === 'ByT5' ? named : usual ? (named ?? usual) : 'T5';
+  // `PreTrained` is a bare tokenizer.json, which is read as T5's is.
+  const name = named === 'ByT5' ? named : usual && named !== 'PreTrained' ? (named ?? usual) : 'T5';
   if (name === 'ByT5' || Object.hasOwn(tokenizerClasses, name)) return name;
   const known = [...Object.keys(tokenizerClasses), 'ByT5'].join(', ');
   throw new InputError(`The tokenizer of ${folder} is ${name}'s, and Karum reads only those of ${known}.`);

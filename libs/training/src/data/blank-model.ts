@@ -16,7 +16,6 @@ export const newT5 = {
   model_type: 't5',
   architectures: ['T5ForConditionalGeneration'],
   feed_forward_proj: 'gated-gelu',
-  // Untied, T5 starts with logits so large that hundreds of steps go to shrinking them.
   tie_word_embeddings: true,
 };
 

@@ -13,14 +13,14 @@ export interface ModelSize {
 /** A wider model needs smaller steps. T5 keeps its weights several times larger than the other families do. */
 function defaultRate({ spec, isNew }: ModelSize, lora: boolean): number {
   const full = (spec.positions.type === 'relative' ? 0.2 : 0.04) / spec.dModel;
-  return Number((full * (lora || isNew ? 3 : 1)).toPrecision(2));
+  return Number((full * (lora ? 3 : isNew ? 2 : 1)).toPrecision(2));
 }
 
 /** Fills in a stage's defaults, and works out its steps. */
 export function planStage(options: StageOptions, datasets: Dataset[], model: ModelSize): Omit<StagePlan, 'data'> {
   const {
     batchSize,
-    batchTokens = 4096,
+    batchTokens = model.isNew ? 2048 : 4096,
     lora = options.loraRank !== undefined || options.loraModules !== undefined,
   } = options;
   const total = (sizeOf: (dataset: Dataset) => number) => datasets.reduce((sum, dataset) => sum + sizeOf(dataset), 0);
@@ -41,7 +41,7 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     warmup: options.warmup ?? Math.floor(steps / 20),
     schedule: options.schedule ?? 'linear',
     labelSmoothing: options.labelSmoothing ?? 0.1,
-    dropout: options.dropout ?? 0.1,
+    dropout: options.dropout ?? (model.isNew ? 0.15 : 0.1),
     weightDecay: options.weightDecay ?? 0.01,
     clip: options.clip ?? 1,
     lora,

@@ -1,4 +1,4 @@
-import { loadTokenizer, maxSourceTokens, type ModelSpec, readConfig, type Tokenizer } from '#checkpoint';
+import { loadTokenizer, maxSourceTokens, type ModelSpec, readConfig, type Tokenizer, usesBytes } from '#checkpoint';
 import type { TrainingData } from '#schemas';
 import type { Example } from '#trainer';
 import type { Pairs } from '../objects.js';
@@ -16,10 +16,11 @@ export class PairTokenizer {
   private constructor(
     readonly spec: ModelSpec,
     private readonly tokenizer: Tokenizer,
+    private readonly spanLength: number,
   ) {}
 
   static async of(folder: string): Promise<PairTokenizer> {
-    return new PairTokenizer(readConfig(folder).spec, await loadTokenizer(folder));
+    return new PairTokenizer(readConfig(folder).spec, await loadTokenizer(folder), spanLengths[usesBytes(folder) ? 'bytes' : 'subwords']);
   }
 
   example([source, target]: Pairs[number], { prefix, from, to }: TrainingData): Example {
@@ -50,7 +51,7 @@ export class PairTokenizer {
     return {
       examples,
       weight,
-      vary: spanMasker(sentinels, spanLengths[vocabSize <= 512 ? 'bytes' : 'subwords'], endToken),
+      vary: spanMasker(sentinels, this.spanLength, endToken),
     };
   }
 }

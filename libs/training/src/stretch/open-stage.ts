@@ -5,7 +5,6 @@ import {
   openCheckpoint,
   openSafetensors,
   readConfig,
-  seededCheckpoint,
 } from '#checkpoint';
 import { cpuLimit, findDevices, resolveDevice } from '#engine';
 import { Trainer } from '#trainer';
@@ -13,6 +12,7 @@ import { batchesOf } from '../data/batches.js';
 import { PairTokenizer } from '../data/tokens.js';
 import { fetchFolder, storeFile } from '../folders.js';
 import type { Preparation, RunState, StoredFolder, StoredTraining } from '../objects.js';
+import { blankCheckpoint } from './blank-checkpoint.js';
 
 export interface Machine {
   device?: 'auto' | 'cpu' | 'cuda' | 'webgpu';
@@ -55,7 +55,7 @@ async function startOf({ store, job }: StoredTraining, plan: Preparation, { star
   const isBlank = own !== undefined && !start;
   return {
     folder,
-    checkpoint: isBlank ? seededCheckpoint(readConfig(folder), String(seed)) : openCheckpoint(folder, adapterFolder),
+    checkpoint: isBlank ? blankCheckpoint(readConfig(folder), String(seed)) : openCheckpoint(folder, adapterFolder),
   };
 }
 
