@@ -25,6 +25,7 @@ const standIn: Generator = {
       draws: [{ text: source.toUpperCase(), logProb: logProbOf(source), tokens: 1, from: 'stand-in' }],
     }));
   },
+  rate: () => Promise.reject(new Error('The stand-in rates nothing.')),
   roundTrip: async (texts: string[]) => texts.map((text) => ({ text, tokens: 1 })),
   async close() {},
 };

@@ -30,6 +30,8 @@ class StandIn implements Generator {
     });
   }
 
+  rate = (): Promise<never> => Promise.reject(new Error('The stand-in rates nothing.'));
+
   async roundTrip(texts: string[]) {
     return texts.map((text) => ({ text, tokens: 1 }));
   }

@@ -30,6 +30,7 @@ interface Behaviour {
 /** A deterministic generator with no model, which records what it was asked. */
 export class StandIn implements Generator {
   readonly requests: GenerateRequest[] = [];
+  readonly rated = [];
   closed = false;
 
   constructor(private readonly behaviour: Behaviour = {}) {}
@@ -46,6 +47,14 @@ export class StandIn implements Generator {
       request.onSource?.(index);
       return this.behaviour.outcome?.(source) ?? { draws: standInDraws(source, request) };
     });
+  }
+
+  /** Texts in lower case are the likelier. */
+  async rate({ pairs }) {
+    this.rated.push(...pairs);
+    return pairs.map(({ targets }) =>
+      targets.map((text) => ({ logProb: -1 - (text.match(/\p{Lu}/gu)?.length ?? 0), tokens: 2 })),
+    );
   }
 
   /** It reads every text as it is, a token for each word. */

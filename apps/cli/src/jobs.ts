@@ -3,6 +3,7 @@ import { parseInput } from '#errors';
 import { listQuerySchema, resultsQuerySchema } from '#schemas';
 import { type AnyStatus, openJobs, progressOf, trainingsOnServer, trainingsOnStore } from '#karum';
 import { reportOf } from '#jobs';
+import { parseUtility } from '#mbr';
 import type { OutputShape } from '#review';
 import { attendTraining, trainingSummary } from './train.js';
 import { printable, table } from './table.js';
@@ -59,6 +60,18 @@ export async function results(id: string, { server, output, format, nBest, ...fl
   const job = await jobs.status(id);
   reportWritten(await jobs.write(id, target, { ...query, ...flags }));
   if ('report' in job && job.report) process.exitCode = exitCodeOf(job.report);
+}
+
+export async function select(id: string, { utility, ...flags }: ResultFlags & { utility: string }): Promise<void> {
+  const { server, output, format } = flags;
+  if (output !== undefined) await checkOutput({ path: output, format, inputs: [] });
+  await attend(server, async (watch) => {
+    const jobs = await openJobs({ server, ...watch });
+    await jobs.select(id, parseUtility(utility));
+    const report = await jobs.finish(id);
+    if (output !== undefined) await results(id, flags);
+    return report;
+  });
 }
 
 export async function cancel(id: string, { server }: Flags): Promise<void> {

@@ -11,3 +11,4 @@ export { encodeRecords } from './write/encode.js';
 export { guardNotice } from './write/guard.js';
 export type { Layout } from './write/layout.js';
 export { checkOutput, type OutputOptions, writeBytes, writeRecords, type Written } from './write/output.js';
+export { readOnomasticon } from './read/onomasticon.js';

@@ -1,11 +1,22 @@
-import type { GenerateRequest, Generator, Outcome } from '#schemas';
+import {
+  type GenerateRequest,
+  type Generator,
+  type Outcome,
+  type RateRequest,
+  type Ratings,
+  recipeSchema,
+} from '#schemas';
 import type { ModelSpec, Tokenizer } from '#checkpoint';
 import type { Queue } from './run/batch.js';
 import type { Lanes } from './run/lanes.js';
-import { runRounds } from './run/rounds.js';
+import { runRatings, runRounds } from './run/rounds.js';
 import { groupByLength, planBatch } from './schedule/plan.js';
 import type { SearchTask, Source } from './schedule/task.js';
 import { SourceReader } from './sources.js';
+
+type Run = Pick<GenerateRequest, 'recipe' | 'seed' | 'signal' | 'onSource'>;
+
+const mostRatedAtOnce = 64;
 
 /** A loaded model that turns sources into draws. */
 export class Engine implements Generator {
@@ -22,20 +33,20 @@ export class Engine implements Generator {
   }
 
   async generate(request: GenerateRequest): Promise<Outcome[]> {
-    const { signal } = request;
-    signal?.throwIfAborted();
-    if (this.closing) throw new Error('The model was closed.');
-    const stop = new AbortController();
-    this.stops.add(stop);
-    const abort = () => stop.abort(signal?.reason);
-    signal?.addEventListener('abort', abort);
-    return new Promise<Outcome[]>((resolve, reject) => {
-      stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
-      this.run(request, stop).then(resolve, reject);
-    }).finally(() => {
-      signal?.removeEventListener('abort', abort);
-      this.stops.delete(stop);
-    });
+    return this.stoppable(request, this.reader.sourcesOf(request));
+  }
+
+  async rate(request: RateRequest): Promise<Ratings[]> {
+    // Given targets take the room in a batch that as many samples would.
+    const count = request.pairs.reduce(
+      (most, { targets }) => Math.max(most, Math.min(targets.length, mostRatedAtOnce)),
+      2,
+    );
+    const recipe = recipeSchema.parse({ searches: [{ type: 'sample', count }] });
+    const outcomes = await this.stoppable({ ...request, recipe, seed: 0 }, this.reader.ratedSourcesOf(request, recipe));
+    return outcomes.map((outcome) =>
+      'error' in outcome ? outcome : outcome.draws.map(({ logProb, tokens }) => ({ logProb, tokens })),
+    );
   }
 
   async roundTrip(texts: string[]): Promise<{ text: string; tokens: number }[]> {
@@ -51,10 +62,26 @@ export class Engine implements Generator {
     await (this.closing ??= this.lanes.close());
   }
 
-  private run(request: GenerateRequest, stop: AbortController): Promise<Outcome[]> {
+  private async stoppable(request: Run, sources: Source[]): Promise<Outcome[]> {
+    const { signal } = request;
+    signal?.throwIfAborted();
+    if (this.closing) throw new Error('The model was closed.');
+    const stop = new AbortController();
+    this.stops.add(stop);
+    const abort = () => stop.abort(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    return new Promise<Outcome[]>((resolve, reject) => {
+      stop.signal.addEventListener('abort', () => reject(stop.signal.reason));
+      this.run(request, sources, stop).then(resolve, reject);
+    }).finally(() => {
+      signal?.removeEventListener('abort', abort);
+      this.stops.delete(stop);
+    });
+  }
+
+  private run(request: Run, sources: Source[], stop: AbortController): Promise<Outcome[]> {
     const { lanes } = this;
     const { recipe, seed } = request;
-    const sources = this.reader.sourcesOf(request);
     const outcomes = new Map<Source, Promise<Outcome>>();
     const resolvers = new Map<SearchTask, (outcome: Outcome) => void>();
     const finish: Queue['finish'] = (task, outcome) => resolvers.get(task)!(outcome);
@@ -68,7 +95,13 @@ export class Engine implements Generator {
           queue.waiting[isLater ? 'unshift' : 'push'](task);
           if (isLater) lanes.add([queue]);
         });
-      for (const source of group.sources) outcomes.set(source, runRounds(source, recipe, plan.taskRows, enqueue));
+      for (const source of group.sources)
+        outcomes.set(
+          source,
+          source.targets
+            ? runRatings(source, plan.taskRows, enqueue)
+            : runRounds(source, recipe, plan.taskRows, enqueue),
+        );
       return queue;
     });
     lanes.add(queues);

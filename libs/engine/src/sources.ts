@@ -1,5 +1,5 @@
 import { maxSourceTokens, type ModelSpec, resolvePair, type Tokenizer } from '#checkpoint';
-import type { GenerateRequest } from '#schemas';
+import type { GenerateRequest, RateRequest } from '#schemas';
 import { newTokenLimit } from '#search';
 import type { Source } from './schedule/task.js';
 
@@ -31,11 +31,36 @@ export class SourceReader {
     });
   }
 
+  /** Sources with the targets to rate, and no bans. */
+  ratedSourcesOf({ pairs, ...request }: RateRequest, recipe: GenerateRequest['recipe']): Source[] {
+    const { spec, tokenizer } = this;
+    const pair = resolvePair(tokenizer.languages, request, 'The model');
+    const banned = new Set<number>();
+    return this.sourcesOf({ ...request, recipe, seed: 0, sources: pairs.map(({ source }) => source) }).map(
+      (source, i) => {
+        const { forced } = source;
+        const targets = pairs[i].targets.map((text) => {
+          const tokens = tokenizer.encodeTarget(text, pair);
+          const start = forced.every((token, at) => tokens[at] === token) ? forced.length : 0;
+          // A text that spells the end token would otherwise be rated only up to there.
+          return [
+            ...tokens.slice(start, tokens.lastIndexOf(spec.endToken)).filter((token) => token !== spec.endToken),
+            spec.endToken,
+          ];
+        });
+        const steps = targets.reduce((most, { length }) => Math.max(most, length), 1);
+        return { ...source, banned, targets, steps, newTokens: forced.length + steps };
+      },
+    );
+  }
+
   /** Why the model cannot take a source, if it cannot. */
-  faultOf({ tokens, forced }: Source): string | undefined {
+  faultOf({ tokens, forced, targets, newTokens }: Source): string | undefined {
     const most = maxSourceTokens(this.spec);
     if (tokens.length > most) return `the source has ${tokens.length} tokens, and the model takes at most ${most}`;
-    const stray = [...tokens, ...forced].find((token) => token >= this.spec.vocabSize);
+    if (targets && newTokens > most)
+      return `the translation has ${newTokens} tokens, and the model takes at most ${most}`;
+    const stray = [...tokens, ...forced, ...(targets?.flat() ?? [])].find((token) => token >= this.spec.vocabSize);
     return stray === undefined ? undefined : `the tokenizer gave token ${stray}, which the model's weights lack`;
   }
 

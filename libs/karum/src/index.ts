@@ -1,7 +1,7 @@
 export { type EngineChoice, generatorOpener } from './engine.js';
 export type { NormalizeOptions } from './files/normalize-file.js';
 export type { JobsOptions } from './jobs/jobs.js';
-export { openJobs } from './jobs/open.js';
+export { namesJob, openJobs } from './jobs/open.js';
 export { progressOf } from './jobs/server.js';
 export { type KarumStore, openJobStore } from './kinds.js';
 export * from './public.js';

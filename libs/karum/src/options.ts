@@ -13,8 +13,12 @@ export interface TranslateOptions extends Omit<JobOptionsInput, 'recipe'>, JobsO
   model?: string | readonly string[];
   /** A LoRA adapter for the one model. */
   adapter?: string;
-  /** A file of pairs. With no model it translates; with one it stands in when every candidate fails or loops. */
+  /** A model that translates the other way, to judge the candidates. */
+  reverseModel?: string;
+  /** A file of known pairs, or the id of a job whose corrections they are. An exact match is used as it is. */
   memory?: Input;
+  /** A file of terms with the translations that they must have, or an onomasticon. */
+  glossary?: Input;
   /** A built-in recipe's name, a JSON file, or the recipe itself. */
   recipe?: string | RecipeInput;
   /** A file to write, or `-` for standard output. */
@@ -29,6 +33,7 @@ const optionsSchema = jobOptionsSchema.extend({
   ...engineChoiceSchema.shape,
   model: z.preprocess((model) => [model ?? []].flat(), z.array(z.string().min(1))),
   adapter: z.string().min(1).optional(),
+  reverseModel: z.string().min(1).optional(),
   ...shapeOf(resultOptions),
 });
 

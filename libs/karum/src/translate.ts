@@ -3,8 +3,8 @@ import type { Report, ResultRow } from '#schemas';
 import { checkShape, type RowRange } from '#review';
 import { isTexts } from '#translation';
 import { RefusedError } from './client/connection.js';
-import type { Jobs, Order } from './jobs/jobs.js';
-import { openJobs } from './jobs/open.js';
+import { isJob, type Jobs, type Order } from './jobs/jobs.js';
+import { namesJob, openJobs } from './jobs/open.js';
 import { parseOptions, type TranslateOptions } from './options.js';
 import { Spool } from './spool.js';
 
@@ -15,12 +15,14 @@ export interface Translated {
   rows(this: void, range?: RowRange): AsyncGenerator<ResultRow>;
 }
 
-async function start(jobs: Jobs, { input, memory, ...order }: Order) {
+async function start(jobs: Jobs, { input, memory, glossary, ...order }: Order) {
   const spool = new Spool();
   try {
     if (!isTexts(input)) input = await spool.rereadable(input);
-    if (memory !== undefined) memory = await spool.rereadable(memory);
-    return await jobs.start({ ...order, input, memory });
+    if (namesJob(memory)) memory = { job: memory };
+    else if (memory !== undefined && !isJob(memory)) memory = await spool.rereadable(memory);
+    if (glossary !== undefined) glossary = await spool.rereadable(glossary);
+    return await jobs.start({ ...order, input, memory, glossary });
   } finally {
     spool.remove();
   }
@@ -31,16 +33,17 @@ async function start(jobs: Jobs, { input, memory, ...order }: Order) {
  * a crash the same call resumes, and after it has finished the same call runs no model.
  */
 export async function translate(input: Input | readonly string[], options: TranslateOptions): Promise<Translated> {
-  const { memory, output, format, store, server, token, signal, onProgress, onNotice, onStart, ...rest } = options;
-  const { model: models, adapter, device, threads, nBest, ...jobOptions } = await parseOptions(rest);
+  const { memory, glossary, output, format, store, server, token, signal, onProgress, onNotice, onStart, ...rest } =
+    options;
+  const { model: models, reverseModel, adapter, device, threads, nBest, ...jobOptions } = await parseOptions(rest);
   const recipeFile =
     typeof options.recipe === 'string' && typeof jobOptions.recipe !== 'string' ? options.recipe : undefined;
-  const target = { path: output, format, inputs: [isTexts(input) ? undefined : input, memory, recipeFile] };
+  const target = { path: output, format, inputs: [isTexts(input) ? undefined : input, memory, glossary, recipeFile] };
   const shape = { format: await checkOutput(target), nBest, keepColumns: jobOptions.keepColumns };
   checkShape(shape);
 
   const jobs = await openJobs({ store, server, token, device, threads, signal, onProgress, onNotice });
-  const started = await start(jobs, { input, memory, models, adapter, options: jobOptions });
+  const started = await start(jobs, { input, memory, glossary, models, reverseModel, adapter, options: jobOptions });
   onStart?.(started);
   const report = await jobs.finish(started.job);
   if (output !== undefined) {

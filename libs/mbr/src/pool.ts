@@ -1,9 +1,10 @@
 import { InputError } from '#errors';
 import { pairwiseBleu, pairwiseChrf, type TokenizerName } from '#metrics';
+import { asDraw, type Draw } from './draw.js';
+import { scoreAlone } from './utilities/candidate-terms.js';
 import { pairwiseDifflib } from './utilities/difflib.js';
-import { faithfulness } from './utilities/faithfulness.js';
 import { pairwiseCosine, pairwiseJaccard } from './utilities/word-overlap.js';
-import { termsOf, type Utility, type UtilityName } from './utility.js';
+import { isPairTerm, type PairTerm, type Term, termsOf, type Utility } from './utility.js';
 
 /** Time and memory grow with the square of a pool's size. */
 const MAX_TEXTS = 4096;
@@ -20,21 +21,13 @@ export interface SelectOptions {
 /** With m texts, cell i * m + j scores text i as the hypothesis against text j as the reference, from 0 to 100. */
 type Matrix = Float64Array;
 
-const utilities: Record<UtilityName, (pool: Pool) => Matrix> = {
+const utilities: Record<PairTerm, (pool: Pool) => Matrix> = {
   'bleu-chrf': (pool) => geometricMean(pool.term('bleu'), pool.term('chrf')),
   chrf: ({ texts }) => pairwiseChrf(texts),
   bleu: ({ texts, tokenize }) => pairwiseBleu(texts, tokenize),
   difflib: ({ texts }) => pairwiseDifflib(texts),
   cosine: ({ texts, tokenize }) => pairwiseCosine(texts, tokenize),
   jaccard: ({ texts, tokenize }) => pairwiseJaccard(texts, tokenize),
-  faithfulness: ({ texts, source }) => {
-    if (source === undefined) {
-      throw new InputError('the faithfulness utility compares candidates with their source: add a "source" field');
-    }
-    const scores = new Float64Array(texts.length ** 2);
-    faithfulness(source, texts).forEach((score, i) => scores.fill(score, i * texts.length, (i + 1) * texts.length));
-    return scores;
-  },
 };
 
 function geometricMean(a: Matrix, b: Matrix): Matrix {
@@ -43,17 +36,25 @@ function geometricMean(a: Matrix, b: Matrix): Matrix {
   return means;
 }
 
+function sameAlongRows(scores: number[]): Matrix {
+  const matrix = new Float64Array(scores.length ** 2);
+  scores.forEach((score, i) => matrix.fill(score, i * scores.length, (i + 1) * scores.length));
+  return matrix;
+}
+
 /** Texts to compare. Each utility is computed at most once, however many terms or tie-breaks ask for it. */
 export class Pool {
   readonly tokenize: TokenizerName;
-  readonly source?: string;
+  readonly texts: readonly string[];
+  private readonly source?: string;
   private readonly utility: Utility;
-  private readonly terms: Partial<Record<UtilityName, Matrix>> = {};
+  private readonly terms: Partial<Record<Term, Matrix>> = {};
 
   constructor(
-    readonly texts: readonly string[],
+    private readonly draws: readonly Draw[],
     { utility = 'bleu-chrf', tokenize = '13a', source }: SelectOptions,
   ) {
+    const texts = (this.texts = draws.map(({ text }) => text));
     if (texts.length > MAX_TEXTS) {
       throw new InputError(`a pool may hold ${MAX_TEXTS} distinct candidates, and this one has ${texts.length}`);
     }
@@ -62,8 +63,10 @@ export class Pool {
     this.source = source;
   }
 
-  term(name: UtilityName): Matrix {
-    return (this.terms[name] ??= utilities[name](this));
+  term(name: Term): Matrix {
+    return (this.terms[name] ??= isPairTerm(name)
+      ? utilities[name](this)
+      : sameAlongRows(scoreAlone(name, this.draws, this.source)));
   }
 
   scores(): Matrix {
@@ -78,7 +81,7 @@ export class Pool {
 }
 
 /** The score of each text as the hypothesis (a row) against each text as the reference (a column). */
-export function pairwise(texts: readonly string[], options: SelectOptions = {}): number[][] {
-  const scores = new Pool(texts, options).scores();
+export function pairwise(texts: readonly (string | Draw)[], options: SelectOptions = {}): number[][] {
+  const scores = new Pool(texts.map(asDraw), options).scores();
   return texts.map((_, i) => Array.from(scores.subarray(i * texts.length, (i + 1) * texts.length)));
 }

@@ -1,23 +1,13 @@
 // Minimum Bayes risk selection (Kumar and Byrne, 2004; Eikema and Aziz, 2020): exact, over all pairs of distinct texts.
+import type { Draw } from './draw.js';
 import { Pool, type SelectOptions } from './pool.js';
+import type { Term } from './utility.js';
 
-/** One hypothesis as a search produced it. A pool may hold the same text many times. */
-export interface Draw {
-  text: string;
-  logProb?: number;
-  from?: string;
-  /** Cut at the length limit, or looping. */
-  unsound?: boolean;
-}
-
-/** A distinct text. `logProb` and `from` are those of its first sound draw, or else of its first. */
-export interface Candidate {
-  text: string;
+/** A distinct text, with the fields of its first sound draw, or else of its first. */
+export interface Candidate extends Draw {
   count: number;
   /** The mean score against every other draw, from 0 to 100. Null in a pool of one draw. */
   utility: number | null;
-  logProb?: number;
-  from?: string;
   unsound: boolean;
 }
 
@@ -39,7 +29,7 @@ const TIE = 1e-9;
 export function select(draws: readonly Draw[], options: SelectOptions = {}): Selection {
   const groups = groupByText(draws);
   const pool = new Pool(
-    groups.map(({ draw }) => draw.text),
+    groups.map(({ draw }) => draw),
     options,
   );
   const utilities = meanScores(pool.scores(), groups);
@@ -57,12 +47,21 @@ export function select(draws: readonly Draw[], options: SelectOptions = {}): Sel
       a - b,
   );
   const candidates = ranking.map((i): Candidate => {
-    const { text, logProb, from } = groups[i].draw;
+    const { text, logProb, tokens, from, scores } = groups[i].draw;
     const utility = draws.length > 1 ? utilities[i] : null;
-    return { text, count: groups[i].count, utility, logProb, from, unsound: isUnsound(i) };
+    return { text, count: groups[i].count, utility, logProb, tokens, from, scores, unsound: isUnsound(i) };
   });
   const winner = candidates.at(0);
-  return { candidates, confidence: !winner || winner.unsound ? 0 : Math.min(1, (winner.utility ?? 0) / 100) };
+  return {
+    candidates,
+    confidence: !winner || winner.unsound ? 0 : Math.min(1, Math.max(0, winner.utility ?? 0) / 100),
+  };
+}
+
+/** For each term, the utility that it alone gives each of some distinct candidates. */
+export function utilitiesByTerm(candidates: (Draw & { count: number })[], terms: Term[], options: SelectOptions) {
+  const pool = new Pool(candidates, options);
+  return terms.map((term) => meanScores(pool.term(term), candidates));
 }
 
 function groupByText(draws: readonly Draw[]): Group[] {
@@ -77,7 +76,7 @@ function groupByText(draws: readonly Draw[]): Group[] {
 }
 
 /** Each text's mean score against the other draws, which include all but one of its own. */
-function meanScores(scores: Float64Array, groups: Group[]): number[] {
+function meanScores(scores: Float64Array, groups: { count: number }[]): number[] {
   const others = groups.reduce((sum, { count }) => sum + count, -1);
   return groups.map((_, i) => {
     let sum = 0;

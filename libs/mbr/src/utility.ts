@@ -1,17 +1,33 @@
 import { z } from 'zod';
 import { InputError, parseInput } from '#errors';
 
-const utilityNames = ['bleu-chrf', 'chrf', 'bleu', 'difflib', 'cosine', 'jaccard', 'faithfulness'] as const;
-export type UtilityName = (typeof utilityNames)[number];
+/** Each scores a candidate against another. */
+const pairTerms = ['bleu-chrf', 'chrf', 'bleu', 'difflib', 'cosine', 'jaccard'] as const;
+/** Each scores a candidate alone, and may count against it. */
+const candidateTerms = ['faithfulness', 'probability', 'length'] as const;
+/** The same, but a job works them out and puts them in a candidate's `scores`. */
+export const jobTerms = ['rating', 'reverse', 'memory', 'names'] as const;
+const builtIn = [...pairTerms, ...candidateTerms, ...jobTerms];
 
-const name = z.enum(utilityNames);
+export type PairTerm = (typeof pairTerms)[number];
+export type CandidateTerm = (typeof candidateTerms)[number];
+export type JobTerm = (typeof jobTerms)[number];
+export type Term = (typeof builtIn)[number] | `scores.${string}`;
+
+export const isPairTerm = (term: string): term is PairTerm => pairTerms.includes(term as PairTerm);
+
+const name = z.union([z.enum(builtIn), z.templateLiteral(['scores.', z.string().regex(/^[\w-]{1,50}$/)])]);
 const mix = z
-  .partialRecord(name, z.number().min(0, 'a weight cannot be negative').max(1e6))
-  .refine((weights) => Object.values(weights).some((weight) => weight > 0), 'a mix needs a weight above 0');
+  .partialRecord(name, z.number().min(-1e6).max(1e6))
+  .refine(
+    (weights) => pairTerms.every((term) => (weights[term] ?? 0) >= 0),
+    'the weight of a metric cannot be negative',
+  )
+  .refine((weights) => Object.values(weights).some((weight) => weight !== 0), 'a mix needs a weight other than 0');
 
-/** A utility's name, or a mix of them by weight. */
+/** A term's name, or a mix of them by weight. */
 export const utilitySchema = z.union([name, mix], {
-  error: `expected one of ${utilityNames.join(', ')}, or a mix of them with a number as the weight of each`,
+  error: `expected one of ${builtIn.join(', ')}, scores.NAME, or a mix of them with a number as the weight of each`,
 });
 export type Utility = z.infer<typeof utilitySchema>;
 
@@ -29,8 +45,14 @@ export function parseUtility(text: string): Utility {
   return parseInput(utilitySchema, weights, what);
 }
 
-/** The terms of a mix, with shares that sum to 1, so that it stays on the scale of 0 to 100. */
-export function termsOf(utility: Exclude<Utility, string>): { name: UtilityName; share: number }[] {
-  const total = Object.values(utility).reduce((sum, weight) => sum + weight, 0);
-  return utilityNames.map((name) => ({ name, share: (utility[name] ?? 0) / total })).filter(({ share }) => share > 0);
+export type Weights = Exclude<Utility, string>;
+
+export const weightsOf = (utility: Utility): Weights => (typeof utility === 'string' ? { [utility]: 1 } : utility);
+
+/** The terms of a utility in a fixed order, with shares whose sizes sum to 1, so that it stays on the scale of 0 to 100. */
+export function termsOf(utility: Utility): { name: Term; share: number }[] {
+  const weights = weightsOf(utility);
+  const names = [...new Set([...builtIn, ...(Object.keys(weights).sort() as Term[])])].filter((one) => weights[one]);
+  const total = names.reduce((sum, one) => sum + Math.abs(weights[one]!), 0);
+  return names.map((one) => ({ name: one, share: weights[one]! / total }));
 }

@@ -1,5 +1,5 @@
 export type { ByMetric, Interval } from './bootstrap.js';
 export { pairwiseBleu, pairwiseChrf } from './pairwise.js';
 export { type Comparison, Scorer, scoreSentence } from './scorer.js';
-export type { Scores } from './statistics.js';
+export { type Scores, Statistics } from './statistics.js';
 export { splitWords, type TokenizerName, tokenizerNames, tokenizers } from './tokenizers.js';

@@ -1,7 +1,7 @@
 // What the HTTP API takes and gives. The server validates with these, and the client and OpenAPI take their types.
 import { z } from 'zod';
 import { formatNames } from '#corpus';
-import { prioritySchema, uploadIdSchema } from '#jobs';
+import { jobIdSchema, prioritySchema, uploadIdSchema } from '#jobs';
 import { utilitySchema } from '#mbr';
 import { jobOptionsSchema } from './options.js';
 import { flagNames, rowSchema } from './records.js';
@@ -41,7 +41,16 @@ export const jobRequestSchema = jobOptionsSchema
     texts: z.array(z.string()).optional().describe('Texts to translate, one for each row'),
     object: z.string().max(1024).optional().describe('An s3:// address to translate, under an allowed prefix'),
     models: z.array(z.string().max(200)).max(serverLimits.models).default([]).describe('Names from GET /v1/models'),
-    memory: uploadIdSchema.optional().describe('An upload of pairs to retrieve from'),
+    reverseModel: z
+      .string()
+      .max(200)
+      .optional()
+      .describe('A model that translates the other way, to judge the candidates'),
+    memory: z
+      .union([uploadIdSchema, jobIdSchema], 'expected the id that POST /v1/files gave, or that of a job')
+      .optional()
+      .describe('An upload of known pairs, or a job whose corrections they are'),
+    glossary: uploadIdSchema.optional().describe('An upload of terms with their translations, or an onomasticon'),
     ...submissionShape,
   })
   .refine(

@@ -57,10 +57,21 @@ export interface GenerateRequest {
   onSource?: (index: number) => void;
 }
 
+export interface RateRequest extends Pick<GenerateRequest, 'prefix' | 'from' | 'to' | 'signal' | 'onSource'> {
+  /** Normalised sources, each with the translations to rate. */
+  pairs: { source: string; targets: string[] }[];
+}
+
+export type Rating = Pick<Draw, 'logProb' | 'tokens'>;
+/** A rating for each of a source's targets, or why there are none. */
+export type Ratings = Rating[] | { error: string };
+
 /** A loaded model. Calls may overlap: keep two in flight, so that no core idles while the first one drains. */
 export interface Generator {
   /** One outcome for each source, in order. A source too long for the model gets an error; it is never cut. */
   generate(request: GenerateRequest): Promise<Outcome[]>;
+  /** The model's log-probability of each given translation. Those of one source share its encoding, and their prefixes. */
+  rate(request: RateRequest): Promise<Ratings[]>;
   /** Each text as the model reads it, without what its tokenizer lacks, and its tokens less the control tokens. */
   roundTrip(texts: string[]): Promise<{ text: string; tokens: number }[]>;
   close(): Promise<void>;

@@ -1,7 +1,7 @@
 export * from './api.js';
 export { builtInRecipes, defaultRecipe } from './built-in-recipes.js';
 export * from './generator.js';
-export { type Job, type JobModel, jobSchema, type Settings } from './job.js';
+export { allModelsOf, type Job, type JobModel, jobSchema, type Settings } from './job.js';
 export * from './options.js';
 export { type Recipe, type RecipeInput, recipeSchema } from './recipe.js';
 export * from './records.js';
@@ -9,3 +9,4 @@ export * from './review.js';
 export { type JobStatus, type Report, reportSchema, type TranslationDetails } from './status.js';
 export { type JobFile, jobIdSchema, type Upload } from '#jobs';
 export * from './training.js';
+export * from './comparison.js';

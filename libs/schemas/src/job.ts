@@ -21,6 +21,8 @@ const versionsSchema = z.object({ engine: z.int(), text: z.int(), selection: z.i
 export const settingsSchema = z.object({
   /** Empty for a job that translates by retrieval alone. */
   models: z.array(jobModelSchema),
+  /** Translates the other way, and rates each source given a candidate. */
+  reverseModel: jobModelSchema.optional(),
   /** Absent when each worker uses its device's best. */
   precision: z.enum(precisions).optional(),
   /** Splits, tidies and joins. Each model's own preset normalises what it reads. */
@@ -39,6 +41,7 @@ export const settingsSchema = z.object({
 export const jobSchema = jobRecordSchema.extend({
   kind: z.literal('translate'),
   memory: jobFileSchema.optional(),
+  glossary: jobFileSchema.optional(),
   settings: settingsSchema,
   /** The recipe's utility, until the job is selected again. */
   utility: utilitySchema,
@@ -53,3 +56,6 @@ export const jobSchema = jobRecordSchema.extend({
 export type JobModel = z.output<typeof jobModelSchema>;
 export type Settings = z.output<typeof settingsSchema>;
 export type Job = z.output<typeof jobSchema>;
+
+export const allModelsOf = ({ models, reverseModel }: Settings): JobModel[] =>
+  reverseModel ? [...models, reverseModel] : models;

@@ -9,7 +9,12 @@ export const candidateSchema = z.object({
   count: z.int(),
   utility: z.number().nullable(),
   logProb: z.number().optional(),
+  tokens: z.int().optional(),
   from: z.string().optional(),
+  /** The terms that the job worked out, such as `rating`. */
+  scores: z.record(z.string(), z.number()).optional(),
+  /** Cut or looping, so it wins only if all are. */
+  unsound: z.literal(true).optional(),
 });
 
 /** What was chosen for a segment or a row. `error` says why it is flagged `failed`. */

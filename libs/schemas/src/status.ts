@@ -6,7 +6,15 @@ import { flagNames } from './records.js';
 const scores = z.object({ bleu: z.number(), chrf: z.number(), score: z.number(), signature: z.string() });
 
 export const reportSchema = z.object({
-  ...jobSchema.pick({ id: true, input: true, memory: true, settings: true, utility: true, upgraded: true }).shape,
+  ...jobSchema.pick({
+    id: true,
+    input: true,
+    memory: true,
+    glossary: true,
+    settings: true,
+    utility: true,
+    upgraded: true,
+  }).shape,
   rows: z.int(),
   segments: z.int(),
   /** The segments that were translated, of which equal ones in a window count once. */

@@ -45,7 +45,7 @@ export function enforceBans(query: TokenQuery): TokenQuery {
   const { processors, banned } = query.rules;
   if (banned.size === 0) return query;
   const rules = { banned, processors: [...processors, banTokens(banned)] };
-  if (query.type === 'best' || hasCutOffs(query.options)) return { ...query, rules };
+  if (query.type !== 'sample' || hasCutOffs(query.options)) return { ...query, rules };
   const random = randomFor(query.uniforms);
   return { ...query, rules, uniforms: [random(0, 0), random(0, 1)] };
 }

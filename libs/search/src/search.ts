@@ -2,10 +2,11 @@ import type { Prefix } from './prefix.js';
 import type { SampleOptions } from './options.js';
 import type { LogitsProcessor } from './processors.js';
 
-/** What a search wants to know of one prefix: its `k` best next tokens, or one drawn at random. */
+/** What a search wants to know of one prefix: its `k` best next tokens, one drawn at random, or how likely a given one is. */
 export type TokenQuery = { prefix: Prefix; rules: Pick<Rules, 'processors' | 'banned'> } & (
   | { type: 'best'; k: number; penalise: 'logits' | 'logProbs' }
   | { type: 'sample'; options: SampleOptions; uniforms: [number, number] }
+  | { type: 'given'; token: number }
 );
 
 export interface ScoredToken {

@@ -1,5 +1,6 @@
 import { BeamSearch } from './beam.js';
 import { Paths } from './paths.js';
+import type { Prefix } from './prefix.js';
 import { randomFor } from './random.js';
 import { type Generation, recipeLimits, type SearchOptions, widthOf } from './options.js';
 import type { Rules, Search } from './search.js';
@@ -55,6 +56,17 @@ export function startSearch(recipe: Generation, part: SearchPart, rules: Rules, 
       });
     }
   }
+}
+
+/** Follows given targets, each up to its end token, so that the hypotheses have the model's log-probabilities of them. */
+export function startRating(targets: number[][], rules: Rules): Search {
+  const tokenAfter = ({ length }: Prefix, index: number) => targets[index][length - rules.start.length];
+  return new Paths(targets.length, rules, (prefix, i) => ({
+    type: 'given',
+    prefix,
+    rules,
+    token: tokenAfter(prefix, i),
+  }));
 }
 
 /** What a candidate's `from` calls a search. */

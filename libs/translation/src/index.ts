@@ -11,6 +11,13 @@ export { splitRow } from './stages/segments.js';
 export { incomingFile, isTexts, type JobInput } from './submit/input.js';
 export type { Limits } from './submit/limits.js';
 export { previewInput } from './submit/preview.js';
-export { type ChosenModel, promptOf, resolveSettings, withLanguages } from './submit/settings.js';
+export {
+  type ChosenModel,
+  promptOf,
+  resolveSettings,
+  withLanguages,
+  withLanguagesReversed,
+} from './submit/settings.js';
 export { type Submission, submitJob } from './submit/submit.js';
 export { Clock } from './stages/clock.js';
+export type { KnownPair, PairsInput } from './knowledge/read.js';

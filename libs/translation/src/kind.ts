@@ -1,5 +1,5 @@
 import type { JobKind } from '#jobs';
-import { type Job, jobSchema, type TranslationDetails } from '#schemas';
+import { allModelsOf, type Job, jobSchema, type TranslationDetails } from '#schemas';
 import { storedJob, StoredJob } from './objects/stored-job.js';
 import { describe } from './progress.js';
 import { repair } from './repair.js';
@@ -18,7 +18,7 @@ export const translation: JobKind<TranslationDetails, Job, TranslationTask, Part
   run: async (store, job, task, context) => runStage(await storedJob(store, job), task, context),
   retry: async (store, job) => retry(await storedJob(store, job)),
   holdings: async (store, job) => ({
-    digests: job.settings.models.flatMap(({ pinned }) => [pinned.digest, pinned.adapter?.digest ?? []].flat()),
+    digests: allModelsOf(job.settings).flatMap(({ pinned }) => [pinned.digest, pinned.adapter?.digest ?? []].flat()),
     isCorrected: (await store.names(new StoredJob(store, job).correctionFolder)).length > 0,
   }),
 };

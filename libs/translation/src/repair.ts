@@ -5,6 +5,7 @@ import type { Slot } from '#jobs';
 import type { Job } from '#schemas';
 import type { Store } from '#store';
 import { type ShardName, storedJob, StoredJob } from './objects/stored-job.js';
+import { judgesOf } from './utility.js';
 import { isCurrent } from './versions.js';
 
 type Planned = Pick<Slot<object>, 'key' | 'keepIfWhole'>;
@@ -14,6 +15,7 @@ async function repairShard(stored: StoredJob, shard: ShardName, hasRows: boolean
   const hasResult = await stored.result(shard).keepIfWhole();
   if (hasResult && hasRows) return [];
   const pools = await Promise.all(stored.job.settings.models.map((_, i) => stored.pool(shard, i).keepIfWhole()));
+  await Promise.all(judgesOf(stored.job).map(({ judge }) => stored.ratings(shard, judge).keepIfWhole()));
   return hasResult && pools.every(Boolean) ? [] : [stored.shard(shard)];
 }
 

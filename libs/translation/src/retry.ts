@@ -3,6 +3,7 @@ import type { Utility } from '#mbr';
 import type { Job } from '#schemas';
 import { openJob, shardName, type StoredJob } from './objects/stored-job.js';
 import { allShards } from './progress.js';
+import { checkUtility } from './utility.js';
 import { isCurrent, type Part, upgrade } from './versions.js';
 
 async function failedShards(stored: StoredJob): Promise<Set<string>> {
@@ -47,9 +48,16 @@ export async function retry(stored: StoredJob): Promise<Partial<Job> | undefined
   return { round, ...upgrade(job, ['pools', 'selection']) };
 }
 
-/** Chooses again from a finished job's pools, with no model. Earlier selections are kept. */
-export async function reselectJob(store: JobStore, id: string, utility: Utility): Promise<Job> {
+/** Chooses again from a finished job's pools. A model runs only for ratings that it has not given yet. Earlier selections are kept. */
+export async function reselectJob(
+  store: JobStore,
+  id: string,
+  utility: Utility,
+  { attended = false } = {},
+): Promise<Job> {
   const stored = await openJob(store, id);
   if (!(await stored.report().exists())) throw new JobStateError(`Job ${id} is not finished. Select again when it is.`);
-  return saveJob(store, revise(stored.job, { utility, halted: undefined, ...upgrade(stored.job, ['selection']) }));
+  const { job } = stored;
+  checkUtility(utility, { ...job.settings, ...job });
+  return saveJob(store, revise(job, { utility, halted: undefined, ...upgrade(job, ['selection']) }), attended);
 }

@@ -1,6 +1,6 @@
 // Where the server keeps its models and jobs is the operator's business.
 import { basename, isAbsolute } from 'node:path';
-import type { AnyStatus, Settings } from '#schemas';
+import { allModelsOf, type AnyStatus, type Settings } from '#schemas';
 import type { PinnedModel } from '#checkpoint';
 import { cacheFolder, isS3 } from '#store';
 import { maskSecrets } from '#service';
@@ -31,7 +31,9 @@ const shownFile = <F extends { name: string }>(file: F): F => ({ ...file, name: 
 
 export const placesOf = (status: AnyStatus, store: string) => [
   store,
-  ...('training' in status ? [] : status.settings.models.flatMap(({ pinned }) => [pinned.adapter?.id, pinned.id])),
+  ...('training' in status
+    ? []
+    : allModelsOf(status.settings).flatMap(({ pinned }) => [pinned.adapter?.id, pinned.id])),
 ];
 
 export function redactStatus(status: AnyStatus, store: string): AnyStatus {
@@ -40,11 +42,12 @@ export function redactStatus(status: AnyStatus, store: string): AnyStatus {
     return { ...status, error: status.error && redact(status.error, [store]), training: { ...status.training, data } };
   }
   const { error, generated, report } = status;
-  const { models } = status.settings;
+  const { models, reverseModel } = status.settings;
   const places = placesOf(status, store);
   const settings: Settings = {
     ...status.settings,
     models: models.map((model) => ({ ...model, pinned: shownModel(model.pinned) })),
+    reverseModel: reverseModel && { ...reverseModel, pinned: shownModel(reverseModel.pinned) },
   };
   return {
     ...status,
@@ -56,6 +59,7 @@ export function redactStatus(status: AnyStatus, store: string): AnyStatus {
       settings,
       input: shownFile(report.input),
       memory: report.memory && shownFile(report.memory),
+      glossary: report.glossary && shownFile(report.glossary),
       failures: report.failures.map((failure) => ({ ...failure, error: redact(failure.error, places) })),
     },
   };

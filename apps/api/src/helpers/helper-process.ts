@@ -6,7 +6,7 @@ import { messageOf, parseInput, StoreError } from '#errors';
 import type { JobOptions, LabelsQuery, ResultsQuery, SegmentPlace, TrainRequest } from '#schemas';
 import { serverLimits } from '#schemas';
 import { findServedManifest, pinModel } from '#checkpoint';
-import { previewInput, resolveSettings, submitJob, withLanguages } from '#translation';
+import { previewInput, resolveSettings, submitJob, withLanguages, withLanguagesReversed } from '#translation';
 import type { ChosenModel, Submission } from '#translation';
 import { openUpload, repairJob, retryJob, uploadIdSchema } from '#jobs';
 import { findTrainedManifest, resolveTraining, submitTraining } from '#training';
@@ -17,6 +17,7 @@ import { histogramOf, labelsOf } from './labels.js';
 
 export interface Order extends Omit<Submission, 'settings'> {
   models: string[];
+  reverseModel?: string;
   options: JobOptions;
 }
 
@@ -53,9 +54,12 @@ async function train(
   return submitTraining(store, { inputs, settings, name, priority, idempotencyKey, maxFileBytes });
 }
 
-async function settingsOf({ models, options }: Order) {
+async function settingsOf({ models, reverseModel, memory, glossary, options }: Order) {
   const chosen = models.map(async (name) => withLanguages(await served(name), options));
-  return resolveSettings(options, await Promise.all(chosen));
+  const forward = await Promise.all(chosen);
+  const reverse =
+    reverseModel === undefined ? undefined : await withLanguagesReversed(await served(reverseModel), options);
+  return resolveSettings(options, forward, { reverse, memory, glossary });
 }
 
 async function bytesOf(wanted: Download, onGuard?: () => void): Promise<AsyncIterable<Buffer>> {

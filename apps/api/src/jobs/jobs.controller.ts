@@ -5,7 +5,8 @@ import { type JobList, jobListSchema, type JobRequest, jobRequestSchema, type Li
 import { anyRequestSchema, type AnyStatus, anyStatusSchema, listQuerySchema, type Preview } from '#schemas';
 import { previewSchema, selectRequestSchema, type TrainRequest } from '#schemas';
 import type { Utility } from '#mbr';
-import { cancelJob, deleteJob, listJobs, openUpload } from '#jobs';
+import { cancelJob, deleteJob, jobIdSchema, listJobs, openUpload } from '#jobs';
+import { correctedPairs } from '#review';
 import { reselectJob } from '#translation';
 import { ServiceSettings } from '#service';
 import { redact } from '../access/redact.js';
@@ -104,7 +105,19 @@ export class JobsController {
   }
 
   private async orderOf(
-    { kind: _kind, file, texts, object, memory, models, name, priority, ...options }: JobRequest,
+    {
+      kind: _kind,
+      file,
+      texts,
+      object,
+      memory,
+      glossary,
+      models,
+      reverseModel,
+      name,
+      priority,
+      ...options
+    }: JobRequest,
     check = true,
   ): Promise<Order> {
     const { store, limits, precision } = this.settings;
@@ -112,8 +125,14 @@ export class JobsController {
     return {
       input:
         texts ?? (file ? await openUpload(store, file, check) : allowedObject(object!, inputPrefixes, store.location)),
-      memory: memory && (await openUpload(store, memory, check)),
+      memory:
+        memory &&
+        (jobIdSchema.safeParse(memory).success
+          ? await correctedPairs(store, memory)
+          : await openUpload(store, memory, check)),
+      glossary: glossary && (await openUpload(store, glossary, check)),
       models,
+      reverseModel,
       options: { ...options, precision: options.precision ?? precision },
       name,
       priority,

@@ -25,6 +25,10 @@ export function addCommand(program: Command): void {
     .option('--partial', 'write the rows that are ready of a job that is not done')
     .action(async (id: string, flags) => (await actions()).results(id, flags));
 
+  withFlags(command('select <job>', "choose again from a finished job's pools"), outputOptions)
+    .requiredOption('--utility <name>', 'a utility, or a mix such as chrf=0.5,bleu=0.5')
+    .action(async (id: string, flags) => (await actions()).select(id, flags));
+
   command('cancel <job>', 'stop a job, keeping what is done').action(async (id: string, flags) =>
     (await actions()).cancel(id, flags),
   );

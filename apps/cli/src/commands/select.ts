@@ -12,7 +12,7 @@ export function addCommand(program: Command): void {
     .option('-o, --output <file>', 'where to write; .jsonl has every candidate (default: standard output, as text)')
     .option(
       '--utility <name>',
-      'bleu-chrf, chrf, bleu, difflib, cosine, jaccard, faithfulness, or a mix such as chrf=0.5,bleu=0.5',
+      'bleu-chrf, chrf, bleu, difflib, cosine, jaccard, faithfulness, probability, length, scores.NAME, or a mix such as chrf=0.5,bleu=0.5',
       'bleu-chrf',
     )
     .addOption(tokenizeOption())

@@ -13,7 +13,9 @@ export function addCommand(program: Command): void {
       (model: string, models?: string[]) => [...(models ?? []), model],
     )
     .option('--adapter <folder>', 'a LoRA adapter to merge into the model')
-    .option('--memory <pairs>', 'a file of pairs to retrieve from, alone or when the model fails or loops');
+    .option('--reverse-model <model>', 'a model that translates the other way, to judge the candidates')
+    .option('--memory <pairs|job>', "known pairs, or a job's corrections; an exact match is used as it is")
+    .option('--glossary <terms>', 'terms with the translations that they must have, or an onomasticon');
   withFlags(command, jobOptions, deviceOptions, outputOptions, resultOptions, serverOptions).action(
     async (input: string, flags) => (await import('../translate/run.js')).runTranslate(input, flags),
   );

@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
-import { jobIdSchema } from '#schemas';
+import { KarumClient, namesJob, openJobStore } from '#karum';
 import { type Run, runOfFile, runOfJob } from '#labels';
 
 /** A job on a server or in the local store, or else a file. */
 export async function openRun(job: string, server?: string): Promise<Run> {
-  if (!jobIdSchema.safeParse(job).success || existsSync(job)) return runOfFile(job);
-  const { KarumClient, openJobStore } = await import('#karum');
+  if (!namesJob(job)) return runOfFile(job);
   if (server !== undefined) {
     const client = new KarumClient(server);
     return runOfJob(await client.status(job), () => client.rows(job));

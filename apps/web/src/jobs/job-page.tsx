@@ -6,6 +6,8 @@ import { hasStatus } from '../api/http.js';
 import { useJob } from '../api/queries.js';
 import { Review } from '../review/review.js';
 import { Empty, Failure, Notice, Waiting } from '../shell/parts.js';
+import { TrainingView } from '../training/training-view.js';
+import { NextSteps } from './next-steps.js';
 import { JobSummary } from './summary.js';
 
 export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
@@ -41,6 +43,7 @@ export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
           This job was there already, under this name. Any corrections in it may be someone else's.
         </Notice>
       )}
+      {job && ('training' in job ? <TrainingView job={job} /> : <NextSteps job={job} />)}
       {job && !('training' in job) && <Review job={job} />}
     </Stack>
   );

@@ -7,6 +7,9 @@ import { useServer } from '../api/queries.js';
 import { JobPage } from '../jobs/job-page.js';
 import { JobsPage } from '../jobs/jobs-page.js';
 import { NewJobPage } from '../submit/new-job-page.js';
+import { ModelsPage } from '../models/models-page.js';
+import { TrainPage } from '../training/train-page.js';
+import { ComparePage } from '../compare/compare-page.js';
 import icon from './icon.svg';
 import { Empty, Failure } from './parts.js';
 import { SignIn } from './sign-in.js';
@@ -39,6 +42,8 @@ function Header({ server }: { server?: ServerInfo }) {
             <Group component="nav" gap="md">
               {link('/', 'Jobs')}
               {link('/new', 'New job')}
+              {link('/train', 'Train')}
+              {link('/models', 'Models')}
               {server.hasQueues && <a href="queues">Queues</a>}
               <a href="docs">API</a>
             </Group>
@@ -67,6 +72,15 @@ function Pages({ server }: { server: ServerInfo }) {
       </Route>
       <Route path="/new">
         <NewJobPage server={server} />
+      </Route>
+      <Route path="/models">
+        <ModelsPage server={server} />
+      </Route>
+      <Route path="/train">
+        <TrainPage server={server} />
+      </Route>
+      <Route path="/compare">
+        <ComparePage server={server} />
       </Route>
       <Route path="/jobs/:id">{({ id }) => <JobPage key={id} id={id} server={server} />}</Route>
       <Route>

@@ -1,4 +1,4 @@
-import { blockSizeOf, buildDrawing, buildRanking } from '#network';
+import { blockSizeOf, buildDrawing, buildLookup, buildRanking } from '#network';
 import { column, tensor, type Tensor } from '#onnx';
 import { enforceBans, hasCutOffs, meetsBan, sampleWithCutOffs, type ScoredToken, type TokenQuery } from '#search';
 import { tuning } from '../schedule/tuning.js';
@@ -8,9 +8,11 @@ import { Logits } from './logits.js';
 import type { Network } from './network.js';
 
 type SampleQuery = Extract<TokenQuery, { type: 'sample' }>;
+type GivenQuery = Extract<TokenQuery, { type: 'given' }>;
 type Answers = ScoredToken[][];
 
-const kindOf = (query: TokenQuery) => (query.type === 'best' ? 0 : hasCutOffs(query.options) ? 1 : 2);
+const kindOf = (query: TokenQuery) =>
+  query.type === 'best' ? 0 : query.type === 'given' ? 3 : hasCutOffs(query.options) ? 1 : 2;
 const isEdited = ({ processors }: Distribution) => processors.length > 0;
 
 /** Answers searches' queries from one step. A query gets no tokens if one of its row's logits is not finite. */
@@ -43,7 +45,7 @@ class Chooser {
   ) {}
 
   async choose(places: number[], queryAt: (place: number) => TokenQuery, answers: Answers): Promise<void> {
-    const kinds: TokenQuery[][] = [[], [], []];
+    const kinds: TokenQuery[][] = [[], [], [], []];
     const queries = places.map(queryAt);
     for (const query of queries) kinds[kindOf(query)].push(query);
     const k = kinds[0].reduce((most, query) => Math.max(most, query.type === 'best' ? query.k : 0), 0);
@@ -52,8 +54,9 @@ class Chooser {
       // Cut-offs count only the tokens that are allowed, so here bans come first.
       await this.sampleFromBest(kinds[1].map(enforceBans) as SampleQuery[], tuning.firstListLength),
       await this.sample(kinds[2] as SampleQuery[]),
+      await this.lookUp(kinds[3] as GivenQuery[]),
     ];
-    const next = [0, 0, 0];
+    const next = [0, 0, 0, 0];
     queries.forEach((query, i) => {
       const tokens = chosen[kindOf(query)][next[kindOf(query)]++];
       answers[places[i]] = Number.isFinite(this.logits.logSumExp(query.prefix.row)) ? tokens : [];
@@ -120,6 +123,24 @@ class Chooser {
     const inputs = { uniforms: tensor(uniforms, [queries.length, 2]) };
     const tokenAt = await this.run(buildDrawing, true, distributions, indices, 1, { inputs });
     return queries.map((_, i) => [tokenAt(indices[i], i)]);
+  }
+
+  private async lookUp(queries: GivenQuery[]): Promise<Answers> {
+    if (queries.length === 0) return [];
+    const { network, logits } = this;
+    const { size } = network.tiles;
+    const places = queries.flatMap(({ prefix, token }) => [
+      logits.line(prefix.row, Math.floor(token / size)),
+      token % size,
+    ]);
+    const chosenLogits = new Float32Array(queries.length);
+    const inputs = { logits: logits.tensor, places: tensor(BigInt64Array.from(places, BigInt), [queries.length, 2]) };
+    const session = await network.helper('lookup', buildLookup);
+    await session.run(inputs, { chosenLogits: tensor(chosenLogits) }, network.isBrief(0));
+    return queries.map(({ prefix, token }, i) => {
+      const logProb = chosenLogits[i] - logits.logSumExp(prefix.row);
+      return [{ token, logProb, score: logProb }];
+    });
   }
 
   /** Chooses `k` tokens from each distribution named in `from`, and gives the means to read the `i`th of them all. */

@@ -13,8 +13,6 @@ export interface Step {
   logits: Block;
 }
 
-// Far enough below any score to vanish in the softmax, and within float16's range.
-
 const renamed = (tensors: Record<string, Tensor>, name: string) =>
   Object.fromEntries(Object.values(tensors).map((value, i) => [`${name}.${i}`, value]));
 

@@ -22,7 +22,7 @@ export function distributionsOf(queries: TokenQuery[], rows: number) {
     const { prefix, rules } = query;
     const { row } = prefix;
     const temperature = query.type === 'sample' ? query.options.temperature : 1;
-    const onLogits = query.type === 'sample' || query.penalise === 'logits';
+    const onLogits = query.type !== 'best' || query.penalise === 'logits';
     const known = latest[row] < 0 ? undefined : distributions[latest[row]];
     if (known?.temperature !== temperature || known.onLogits !== onLogits) {
       latest[row] = distributions.length;

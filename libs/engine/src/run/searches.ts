@@ -1,6 +1,15 @@
 import type { ModelSpec, Tokenizer } from '#checkpoint';
 import type { Draw, GenerateRequest } from '#schemas';
-import { banSequences, banTokens, nameOf, penaliseRepeats, Prefix, type Search, startSearch } from '#search';
+import {
+  banSequences,
+  banTokens,
+  nameOf,
+  penaliseRepeats,
+  Prefix,
+  type Search,
+  startRating,
+  startSearch,
+} from '#search';
 import { isLooping } from '#text';
 import type { SearchTask } from '../schedule/task.js';
 
@@ -22,7 +31,7 @@ export class RunningTask {
     { startToken, endToken, padToken, bannedSequences }: ModelSpec,
     private readonly tokenizer: Tokenizer,
   ) {
-    const { text, forced, banned, newTokens: maxLength } = task.source;
+    const { text, forced, banned, targets, newTokens: maxLength } = task.source;
     const { repetitionPenalty, minNewTokens, stopLoops } = settings.recipe;
     let start = new Prefix(startToken);
     for (const token of forced) {
@@ -41,7 +50,11 @@ export class RunningTask {
       endsInRepeats(prefix) &&
       isLooping(tokenizer.decode(prefix.tokens()), text);
     const rules = { start, endToken, padToken, maxLength, repetitionPenalty, processors, banned, loops };
-    this.searches = task.parts.map((part) => startSearch(settings.recipe, part, rules, settings.seed, text));
+    this.searches = task.parts.map((part) =>
+      targets
+        ? startRating(targets.slice(part.first, part.first + part.width), rules)
+        : startSearch(settings.recipe, part, rules, settings.seed, text),
+    );
   }
 
   /** The most rows that it may still need. It is finished at 0. */

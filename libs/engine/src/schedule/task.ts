@@ -12,6 +12,8 @@ export interface Source {
   newTokens: number;
   /** A guess at how many steps it takes. */
   steps: number;
+  /** Tokens after the forced ones, to be rated in place of a search. */
+  targets?: number[][];
 }
 
 /** Searches of one source that run together, on one encoding and one tree of prefixes. */

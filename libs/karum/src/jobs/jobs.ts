@@ -1,4 +1,5 @@
 import type { Input, OutputOptions, Written } from '#corpus';
+import type { Utility } from '#mbr';
 import type { JobList, JobOptions, ListQuery, Report, ResultRow, AnyStatus } from '#schemas';
 import type { OutputShape, RowRange } from '#review';
 import type { JobInput, Progress } from '#translation';
@@ -20,11 +21,17 @@ export interface JobsOptions extends EngineChoice {
 export interface Order {
   /** No pipe: it may be read more than once. */
   input: JobInput;
-  memory?: Input;
+  /** A file of pairs, or the job whose corrections they are. */
+  memory?: Input | { job: string };
+  glossary?: Input;
   models: string[];
+  reverseModel?: string;
   adapter?: string;
   options: JobOptions;
 }
+
+export const isJob = (memory: Order['memory']): memory is { job: string } =>
+  typeof memory === 'object' && 'job' in memory;
 
 export interface Started {
   job: string;
@@ -49,5 +56,7 @@ export interface Jobs {
   cancel(id: string): Promise<unknown>;
   /** Reopens a job that `finish` will see through. */
   retry(id: string): Promise<unknown>;
+  /** Reopens a finished job with another utility, for `finish` to see through. */
+  select(id: string, utility: Utility): Promise<unknown>;
   delete(id: string): Promise<void>;
 }

@@ -8,7 +8,7 @@ import type { OutputShape } from '#review';
 import { incomingFile, type JobInput, type Progress } from '#translation';
 import { KarumClient } from '../client/client.js';
 import { isPipe, Spool } from '../spool.js';
-import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
+import { isJob, type Jobs, type JobsOptions, type Order, type Started } from './jobs.js';
 
 /** Counts as a local run does: each segment once for every model. */
 export function progressOf({ generated, reduced, rate, secondsLeft }: ServedStatus): Progress {
@@ -26,7 +26,7 @@ export class ServerJobs extends KarumClient implements Jobs {
     super(server, { token, signal, onOutage: (reason) => onNotice?.(`${reason.replace(/\.$/, '')}. Trying again.`) });
   }
 
-  async start({ input, memory, models, adapter, options }: Order): Promise<Started> {
+  async start({ input, memory, glossary, models, reverseModel, adapter, options }: Order): Promise<Started> {
     const { device = 'auto', threads, onNotice } = this.options;
     if (adapter !== undefined)
       throw new InputError("A server takes no --adapter. Name it in one of the server's manifests.");
@@ -34,14 +34,19 @@ export class ServerJobs extends KarumClient implements Jobs {
     // A wrong address or token shows before any file is sent.
     await this.models();
     const uploads: string[] = [];
-    const send = async (file: JobInput) => {
+    const send = async (file?: JobInput) => {
+      if (file === undefined) return undefined;
       const incoming = incomingFile(file);
       uploads.push((await this.upload(incoming.name, () => incoming.bytes())).id);
       return uploads.at(-1);
     };
     try {
-      const files = { file: await send(input), memory: memory === undefined ? undefined : await send(memory) };
-      const { job, created } = await this.submit({ ...options, ...files, models });
+      const files = {
+        file: await send(input),
+        memory: isJob(memory) ? memory.job : await send(memory),
+        glossary: await send(glossary),
+      };
+      const { job, created } = await this.submit({ ...options, ...files, models, reverseModel });
       return { job: job.id, name: job.name, resumed: !created, device: this.server };
     } finally {
       // One that is left behind expires.

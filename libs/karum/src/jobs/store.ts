@@ -1,20 +1,20 @@
-import { findManifest, pinModel } from '#checkpoint';
 import { type OutputOptions, writeRecords } from '#corpus';
+import type { Utility } from '#mbr';
 import type { ListQuery } from '#schemas';
 import { cancelJob, deleteJob, jobStatus, listJobs, repairJob, retryJob } from '#jobs';
-import { type ChosenModel, resolveSettings, runJob, submitJob, withLanguages } from '#translation';
-import { openResults, type OutputShape, readRows, type RowRange } from '#review';
-import { generatorOpener } from '../engine.js';
+import {
+  type ChosenModel,
+  reselectJob,
+  resolveSettings,
+  runJob,
+  submitJob,
+  withLanguages,
+  withLanguagesReversed,
+} from '#translation';
+import { correctedPairs, openResults, type OutputShape, readRows, type RowRange } from '#review';
+import { findModel, generatorOpener } from '../engine.js';
 import type { KarumStore } from '../kinds.js';
-import type { Jobs, JobsOptions, Order, Started } from './jobs.js';
-
-async function chooseModels({ models, adapter, options }: Order): Promise<ChosenModel[]> {
-  const manifests = models.map((name) => ({ ...findManifest(name), ...(adapter !== undefined && { adapter }) }));
-  const chosen: ChosenModel[] = [];
-  for (const manifest of manifests)
-    chosen.push(await withLanguages({ manifest, pinned: await pinModel(manifest) }, options));
-  return chosen;
-}
+import { isJob, type Jobs, type JobsOptions, type Order, type Started } from './jobs.js';
 
 export class StoreJobs implements Jobs {
   constructor(
@@ -23,13 +23,21 @@ export class StoreJobs implements Jobs {
   ) {}
 
   async start(order: Order): Promise<Started> {
-    const { input, memory, models, options } = order;
+    const { input, glossary, models, reverseModel, adapter, options } = order;
+    const memory = isJob(order.memory) ? await correctedPairs(this.store, order.memory.job) : order.memory;
     const engine = models.length > 0 ? await import('#engine') : undefined;
-    const chosen = await chooseModels(order);
+    const chosen: ChosenModel[] = [];
+    for (const name of models) chosen.push(await withLanguages(await findModel(name, adapter), options));
+    const reverse =
+      reverseModel === undefined ? undefined : await withLanguagesReversed(await findModel(reverseModel), options);
     const parameters = Math.min(...chosen.map(({ pinned }) => pinned.parameters));
     const resolved = await engine?.resolveDevice(this.options.device ?? 'auto', options.precision, parameters);
-    const settings = resolveSettings({ ...options, precision: resolved?.precision }, chosen);
-    const { job, created } = await submitJob(this.store, { input, memory, settings, attended: true });
+    const settings = resolveSettings({ ...options, precision: resolved?.precision }, chosen, {
+      reverse,
+      memory,
+      glossary,
+    });
+    const { job, created } = await submitJob(this.store, { input, memory, glossary, settings, attended: true });
     if (!created) await repairJob(this.store, job.id, { attended: true });
     return { job: job.id, name: job.name, resumed: !created, device: resolved?.description };
   }
@@ -56,5 +64,6 @@ export class StoreJobs implements Jobs {
   readonly rows = (id: string, range?: RowRange) => readRows(this.store, id, range);
   readonly cancel = (id: string) => cancelJob(this.store, id);
   readonly retry = (id: string) => retryJob(this.store, id, { attended: true });
+  readonly select = (id: string, utility: Utility) => reselectJob(this.store, id, utility, { attended: true });
   readonly delete = (id: string) => deleteJob(this.store, id);
 }

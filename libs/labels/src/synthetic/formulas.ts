@@ -2,7 +2,7 @@ import type { Preset } from '#text';
 import { Fingerprints } from '../fingerprints.js';
 import { type LabelledPair, pairOf } from '../records.js';
 import { SeededRandom } from './random.js';
-import type { Name } from './names.js';
+import type { Name } from '#text';
 import { slotPattern, type Templates } from './templates.js';
 
 const gapProbability = 0.2;

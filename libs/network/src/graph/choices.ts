@@ -63,6 +63,14 @@ export function buildDrawing(options: ChoiceOptions): Graph {
   return graph;
 }
 
+/** Gives the `chosenLogits` at some `places`, each a line of the `logits` and a column. */
+export function buildLookup(): Graph {
+  const graph = new Graph();
+  const logits = graph.input('logits', 'float32', ['lines', 'tileSize']);
+  graph.output('chosenLogits', 'float32', graph.op('GatherND', [logits, graph.input('places', 'int64', ['n', 2])]));
+  return graph;
+}
+
 class Distributions {
   readonly scores: Value;
   private readonly logits: Value;

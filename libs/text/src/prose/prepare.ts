@@ -24,7 +24,7 @@ async function roundTrips(words: string[], ask: AskTokenizer): Promise<RoundTrip
 
 const lettersIn = (text: string) => text.match(/\p{L}/gu)?.length ?? 0;
 
-const asItIs = (text: string): ModelInput => ({ text, standIns: [], capitals: false, unreadable: false });
+export const asItIs = (text: string): ModelInput => ({ text, standIns: [], capitals: false, unreadable: false });
 
 /** For a notation in which every sign matters and none may be replaced: a word that the model cannot read is reported. */
 export async function prepareNotation(sources: string[], ask: AskTokenizer): Promise<ModelInput[]> {

@@ -20,7 +20,11 @@ export class PairTokenizer {
   ) {}
 
   static async of(folder: string): Promise<PairTokenizer> {
-    return new PairTokenizer(readConfig(folder).spec, await loadTokenizer(folder), spanLengths[usesBytes(folder) ? 'bytes' : 'subwords']);
+    return new PairTokenizer(
+      readConfig(folder).spec,
+      await loadTokenizer(folder),
+      spanLengths[usesBytes(folder) ? 'bytes' : 'subwords'],
+    );
   }
 
   example([source, target]: Pairs[number], { prefix, from, to }: TrainingData): Example {

@@ -1,4 +1,13 @@
-import { type Architecture, type Checkpoint, embedding, outputLayer, type Part, seededCheckpoint, type Stack, type Sublayer } from '#checkpoint';
+import {
+  type Architecture,
+  type Checkpoint,
+  embedding,
+  outputLayer,
+  type Part,
+  seededCheckpoint,
+  type Stack,
+  type Sublayer,
+} from '#checkpoint';
 
 /**
  * A relative-position table, [buckets, heads], in which heads prefer near tokens, each less than the one before, as in
@@ -28,7 +37,10 @@ function evenScales(architecture: Architecture): Map<string, number> {
     [outputLayer, small],
     [`${architecture.stackModule('decoder', 'finalNorm')}.weight`, architecture.spec.scaleOutput ? 1 / small : 1],
   ]);
-  for (const [stack, layers] of [['encoder', encoderLayers], ['decoder', decoderLayers]] as const)
+  for (const [stack, layers] of [
+    ['encoder', encoderLayers],
+    ['decoder', decoderLayers],
+  ] as const)
     for (let layer = 0; layer < layers; layer++) {
       const scale = (sublayer: Sublayer, part: Part, factor: number) =>
         factors.set(`${architecture.layerModule(stack, layer, sublayer, part)}.weight`, factor);

@@ -1,11 +1,5 @@
 import { join } from 'node:path';
-import {
-  encodeSafetensors,
-  fetchModel,
-  openCheckpoint,
-  openSafetensors,
-  readConfig,
-} from '#checkpoint';
+import { encodeSafetensors, fetchModel, openCheckpoint, openSafetensors, readConfig } from '#checkpoint';
 import { cpuLimit, findDevices, resolveDevice } from '#engine';
 import { Trainer } from '#trainer';
 import { batchesOf } from '../data/batches.js';

@@ -17,7 +17,14 @@ export const planSchema = z.object({
 
 const plannedRow = rowSchema.pick({ position: true, id: true, source: true, reference: true, columns: true }).extend({
   /** A segment that needs no model has its `translation` already; any other has its place `at`. */
-  segments: z.array(z.object({ source: z.string(), translation: z.string().optional(), at: place.optional() })),
+  segments: z.array(
+    z.object({
+      source: z.string(),
+      translation: z.string().optional(),
+      retrieved: z.literal(true).optional(),
+      at: place.optional(),
+    }),
+  ),
 });
 export const plannedWindowSchema = z.object({ rows: z.array(plannedRow) });
 
@@ -26,6 +33,9 @@ export const columnsSchema = z.object({ rows: z.array(rowSchema.shape.columns.un
 export const shardSchema = z.object({ segments: z.array(z.string()) });
 
 export const poolSchema = z.object({ outcomes: z.array(outcomeSchema), seconds: z.number() });
+
+/** For each segment, its candidates' texts, each with one judge's log-probability per token. */
+export const ratingsSchema = z.object({ ratings: z.array(z.array(z.tuple([z.string(), z.number()]))) });
 
 const seconds = z.object({ generate: z.number(), reduce: z.number() });
 const choice = verdictSchema.extend({ candidates: z.array(candidateSchema) });

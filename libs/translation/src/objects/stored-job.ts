@@ -44,7 +44,7 @@ export class StoredJob {
   }
 
   /** The job's own copy of a user's file, as `#corpus` opens it, once it is known to be whole. */
-  async checkedFile(kind: 'input' | 'memory') {
+  async checkedFile(kind: 'input' | 'memory' | 'glossary') {
     await checkCopy(this.store, `${this.folder}/${kind}`, this.job[kind]!);
     return { path: `${this.store.location}/${this.folder}/${kind}`, name: this.job[kind]!.name };
   }
@@ -78,6 +78,16 @@ export class StoredJob {
 
   pool(shard: ShardName, model: number, attempt = this.attemptOf(shard)) {
     return this.slot(`${this.poolFolder(model)}/${shardName(shard)}.${attempt}.json`, schemas.poolSchema);
+  }
+
+  ratingFolder(window: number): string {
+    const { upgraded } = this.job;
+    return `${this.folder}/ratings${upgraded ? `.${digestOf(upgraded)}` : ''}/${windowName(window)}`;
+  }
+
+  ratings(shard: ShardName, judge: number) {
+    const name = `${shard.shard}.${judge}.${this.attemptOf(shard)}.json`;
+    return this.slot(`${this.ratingFolder(shard.window)}/${name}`, schemas.ratingsSchema);
   }
 
   resultFolder(window: number): string {

@@ -17,8 +17,9 @@ async function assembleRow(
   settings: Settings,
   clock: Clock,
 ): Promise<AssembledRow> {
-  const choices = row.segments.map(({ at, translation }): Choice => {
-    return at ? shards[at[0]].choices[at[1]] : { translation: translation!, confidence: 1, flags: [], candidates: [] };
+  const choices = row.segments.map(({ at, translation, retrieved }): Choice => {
+    const flags: Choice['flags'] = retrieved ? ['retrieved'] : [];
+    return at ? shards[at[0]].choices[at[1]] : { translation: translation!, confidence: 1, flags, candidates: [] };
   });
   const segments = row.segments.map(({ source, at }, index) => {
     const { translation, confidence, flags, error } = choices[index];
@@ -50,7 +51,7 @@ export async function assembleWindow(stored: StoredJob, window: number, watch: W
 
 /** Counts and scores the rows of every window for the report, which marks the job as done. */
 export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void> {
-  const { id, input, memory, settings, utility, upgraded } = stored.job;
+  const { id, input, memory, glossary, settings, utility, upgraded } = stored.job;
   const clock = new Clock(watch);
   const flags = Object.fromEntries(flagNames.map((flag) => [flag, 0])) as Report['flags'];
   const counts = { rows: 0, segments: 0, flags, failures: [] as Report['failures'] };
@@ -84,7 +85,18 @@ export async function assembleJob(stored: StoredJob, watch: Watch): Promise<void
   const scores = scored ? { chosen: chosen.corpus(), best: best.corpus() } : undefined;
   const finished = new Date().toISOString();
   const translated = sizeOf(stored).segments;
-  await stored
-    .report()
-    .write({ id, input, memory, settings, utility, upgraded, ...counts, translated, scores, finished, seconds });
+  await stored.report().write({
+    id,
+    input,
+    memory,
+    glossary,
+    settings,
+    utility,
+    upgraded,
+    ...counts,
+    translated,
+    scores,
+    finished,
+    seconds,
+  });
 }

@@ -2,6 +2,7 @@ import type { Generator, JobModel, Outcome, Settings } from '#schemas';
 import { presets } from '#text';
 import { shardName, type ShardName, StoredJob } from '../objects/stored-job.js';
 import { unlessDamaged, type Watch } from '#jobs';
+import { glossaryOf } from '../knowledge/indexes.js';
 import { Clock } from './clock.js';
 import { CrashLog, generateIsolating } from './isolate.js';
 
@@ -43,6 +44,7 @@ export async function generate(stored: StoredJob, task: ShardName & { model: num
     to: model.to,
     sources: wanted.map((index) => presets[model.preset].normalize(segments[index])),
     prepare: presets[model.preset].prepare,
+    terms: (await glossaryOf(stored, model.preset))?.terms,
     recipe: settings.recipe,
     seed: settings.seed,
     signal: context.signal,

@@ -6,9 +6,9 @@ import type { Plan, PlannedRow } from '../objects/schemas.js';
 import type { StoredJob } from '../objects/stored-job.js';
 import type { Watch } from '#jobs';
 import { Clock } from './clock.js';
-import { readPairs } from './memory.js';
+import { exactMatchesOf, glossaryOf } from '../knowledge/indexes.js';
 import { OtherColumns } from './other-columns.js';
-import { splitRow } from './segments.js';
+import { splitKnowing } from './segments.js';
 import { cutShards, shareOfShard } from './shards.js';
 
 /** A window ends at the first of these. They bound the wait for partial results and the memory to assemble them. */
@@ -36,8 +36,8 @@ class Window {
     return this.rows.length >= rows || this.shards >= shards || this.bytes * this.draws >= candidateBytes;
   }
 
-  add(row: Omit<PlannedRow, 'segments'>): void {
-    const split = splitRow(row.source, this.stored.job.settings);
+  add(row: Omit<PlannedRow, 'segments'>, known: Map<string, string>): void {
+    const split = splitKnowing(row.source, this.stored.job.settings, known);
     const segments = split.map((one) => (one.translation ? one : { ...one, at: this.placeOf(one.source) }));
     this.rows.push({ ...row, segments });
     this.bytes += row.source.length;
@@ -83,7 +83,8 @@ function plannedRow(row: Row | Pair, position: number, job: Job): Omit<PlannedRo
 export async function plan(stored: StoredJob, watch: Watch): Promise<void> {
   const { job } = stored;
   const clock = new Clock(watch);
-  if (job.memory) await (job.settings.models.length > 0 ? readPairs(stored) : stored.checkedFile('memory'));
+  const known = await exactMatchesOf(stored);
+  await glossaryOf(stored);
   const reading = { ...job.settings.columns, keepColumns: true, allowEmpty: true };
   const input = await openInput(await stored.checkedFile('input'), reading);
   const windows: Plan['windows'] = [];
@@ -94,7 +95,7 @@ export async function plan(stored: StoredJob, watch: Watch): Promise<void> {
     for (const read of batch) {
       const { columns, ...row } = plannedRow(read, position++, job);
       if (others.add(columns!)) await others.write();
-      window.add(row);
+      window.add(row, known);
       if (window.isFull) {
         windows.push(await window.write(windows.length));
         window = new Window(stored);

@@ -6,6 +6,8 @@ import { roomOf } from '../submit/settings.js';
 export interface SourceSegment {
   source: string;
   translation?: string;
+  /** The translation is the memory's. */
+  retrieved?: true;
 }
 
 /** Splits a row as a job with these settings does. A row with nothing to translate has no segments. */
@@ -23,4 +25,15 @@ export function splitRow(text: string, settings: Settings, size = settings.segme
     });
     return overflows && size !== undefined && size >= 16 ? splitRow(source, settings, size >> 1) : [{ source }];
   });
+}
+
+/** `splitRow`, with the translations that are `known` for the whole row, or else for any of its segments. */
+export function splitKnowing(text: string, settings: Settings, known: Map<string, string>): SourceSegment[] {
+  if (known.size === 0) return splitRow(text, settings);
+  const retrieve = (source: string): SourceSegment | undefined => {
+    const translation = known.get(presets[settings.preset].normalize(source).normalize());
+    return translation === undefined ? undefined : { source, translation, retrieved: true };
+  };
+  const whole = retrieve(trimBlanks(text));
+  return whole?.source ? [whole] : splitRow(text, settings).map((segment) => retrieve(segment.source) ?? segment);
 }

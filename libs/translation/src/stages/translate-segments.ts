@@ -1,9 +1,11 @@
 // Gets a model's draws for segments without letting it lose or change what must be carried through.
 import type { Draw, GenerateRequest, Generator, Outcome } from '#schemas';
-import { keepsStandIns, type ModelInput, type Preset, splitAtStandIns } from '#text';
+import { asItIs, keepsStandIns, type ModelInput, type Preset, splitAtStandIns, type Terms } from '#text';
+import { type Attempt, attemptsAt } from './attempts.js';
 
 export interface SegmentsRequest extends GenerateRequest {
   prepare?: Preset['prepare'];
+  terms?: Terms;
 }
 
 const hasLetters = (text: string) => /\p{L}/u.test(text);
@@ -45,33 +47,51 @@ function joinStretches(input: ModelInput, outcomes: Map<string, Outcome>): Outco
   return { draws };
 }
 
-/** Without the draws that lose or double a stand-in. Undefined if no sound one is left. */
-function withStandInsKept(outcome: Outcome, { text, standIns }: ModelInput): Outcome | undefined {
-  if ('error' in outcome || standIns.length === 0) return outcome;
-  const draws = outcome.draws.filter((draw) => keepsStandIns(draw.text, text, standIns));
-  return draws.some(({ stopped }) => !stopped) ? { draws } : undefined;
+/** Without the draws that lack a term, or lose or double a stand-in. Undefined if no sound one is left. */
+function withAllKept(outcome: Outcome, { input: { text, standIns }, hasTerms }: Attempt): Outcome | undefined {
+  if ('error' in outcome) return outcome;
+  const draws = outcome.draws.filter(
+    (draw) => hasTerms(draw.text) && (standIns.length === 0 || keepsStandIns(draw.text, text, standIns)),
+  );
+  const isUntouched = draws.length === outcome.draws.length && standIns.length === 0;
+  return isUntouched || draws.some(({ stopped }) => !stopped) ? { draws } : undefined;
+}
+
+/** Makes each segment's attempts in turn, until one gives draws that keep everything. It gives the last that was made. */
+async function tryInTurn(generator: Generator, request: GenerateRequest, attempts: Attempt[][]) {
+  const made = attempts.map(([first]): Attempt & { kept?: Outcome } => first);
+  for (let turn = 0; ; turn++) {
+    const open = [...made.keys()].filter((i) => !made[i].kept && turn < attempts[i].length);
+    if (open.length === 0) return made;
+    for (const i of open) made[i] = attempts[i][turn];
+    const asked = open.filter(
+      (i) => made[i].input.standIns.length === 0 || stretchesOf(made[i].input).some(isTranslated),
+    );
+    const sources = asked.map((i) => made[i].input.text);
+    const outcomes = await generator.generate({ ...request, sources, onSource: (i) => request.onSource?.(asked[i]) });
+    asked.forEach((index, i) => (made[index].kept = withAllKept(outcomes[i], made[index])));
+  }
 }
 
 /** One outcome for each segment. Its draws have stand-ins still, so that tidying cannot touch what they stand for. */
-export async function translateSegments(generator: Generator, { prepare, ...given }: SegmentsRequest) {
-  if (!prepare) return generator.generate(given);
+export async function translateSegments(generator: Generator, { prepare, terms, ...given }: SegmentsRequest) {
+  if (!prepare && !terms) return generator.generate(given);
   const request = { ...given, banUnknown: true };
-  const inputs = await prepare(request.sources, (words) => generator.roundTrip(words));
-
-  const asked = [...inputs.keys()].filter(
-    (i) => inputs[i].standIns.length === 0 || stretchesOf(inputs[i]).some(isTranslated),
+  const inputs =
+    (await prepare?.(request.sources, (words) => generator.roundTrip(words))) ?? request.sources.map(asItIs);
+  const made = await tryInTurn(
+    generator,
+    request,
+    inputs.map((input) => attemptsAt(input, terms)),
   );
-  const sources = asked.map((i) => inputs[i].text);
-  const first = await generator.generate({ ...request, sources, onSource: (i) => request.onSource?.(asked[i]) });
-  const kept = new Map(asked.map((index, i) => [index, withStandInsKept(first[i], inputs[index])]));
 
-  const stretches = inputs.flatMap((input, i) => (kept.get(i) ? [] : stretchesOf(input).filter(isTranslated)));
+  const stretches = made.flatMap(({ input, kept }) => (kept ? [] : stretchesOf(input).filter(isTranslated)));
   const texts = [...new Set(stretches.map((stretch) => edges.exec(stretch)![2]))];
   const second = texts.length > 0 ? await generator.generate({ ...request, sources: texts, onSource: undefined }) : [];
   const around = new Map(texts.map((text, i) => [text, second[i]]));
 
-  return inputs.map((input, i): Outcome => {
-    const outcome = kept.get(i) ?? joinStretches(input, around);
+  return made.map(({ input, kept }): Outcome => {
+    const outcome = kept ?? joinStretches(input, around);
     if ('error' in outcome) return outcome;
     const { standIns, capitals, unreadable } = input;
     const draws = capitals ? outcome.draws.map((draw) => ({ ...draw, text: draw.text.toUpperCase() })) : outcome.draws;

@@ -1,8 +1,8 @@
-import { bytesOf, type Input, pathAndName } from '#corpus';
+import { bytesOf, pathAndName } from '#corpus';
 import { LimitError } from '#errors';
 import type { serverLimits, Settings } from '#schemas';
 import { widthOf } from '#search';
-import { pairsIn } from '../stages/memory.js';
+import { isPairs, pairsIn, type PairsInput } from '../knowledge/read.js';
 import { isTexts, type JobInput, openInput } from './input.js';
 import { overSize } from '#jobs';
 
@@ -56,11 +56,11 @@ async function measure(
 }
 
 /** Reads the files through, so that a fault anywhere in them refuses the job and never reaches a reducer. */
-export async function checkRows(input: JobInput, memory: Input | undefined, settings: Settings, limits: Limits) {
+export async function checkRows(input: JobInput, memory: PairsInput | undefined, settings: Settings, limits: Limits) {
   const inline = (texts: readonly string[]) => ({ name: 'texts', batches: [texts.map((text) => ({ text }))] });
   const rows = isTexts(input) ? inline(input) : await openInput(input, { ...settings.columns, keepColumns: true });
   await measure(rows, limits, settings.columns.keepColumns);
   if (memory === undefined) return;
-  const pairs = { name: pathAndName(memory).name, batches: [await pairsIn(memory)] };
+  const pairs = { name: isPairs(memory) ? 'corrections' : pathAndName(memory).name, batches: [await pairsIn(memory)] };
   await measure(pairs, { ...limits, fileBytes: limits.memoryBytes });
 }

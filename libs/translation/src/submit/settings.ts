@@ -2,7 +2,9 @@ import { InputError, parseInput } from '#errors';
 import { type JobModel, type JobOptions, jobOptionsSchema, type Settings } from '#schemas';
 import { languageTag, type Manifest, type PinnedModel, type ResolvedLanguages, resolveLanguages } from '#checkpoint';
 import { builtInRecipes, columnOptionsSchema, defaultRecipe, recipeSchema } from '#schemas';
+import { weightsOf } from '#mbr';
 import { presets } from '#text';
+import { checkUtility, fitUtility, type Means } from '../utility.js';
 import { versions } from '../versions.js';
 
 export interface ChosenModel {
@@ -70,8 +72,21 @@ function tokensOf(language = ''): 'zh' | 'char' | undefined {
 /** The bytes that a model's prompt leaves for a normalised segment. */
 export const roomOf = ({ pinned, prefix }: JobModel): number => pinned.maxSourceBytes - Buffer.byteLength(prefix);
 
+/** What a job has besides its options and models. */
+export interface Extras extends Pick<Means, 'memory' | 'glossary'> {
+  reverse?: ChosenModel;
+}
+
+/** A model that translates the other way takes the job's languages swapped, and its prompt from its own manifest. */
+export const withLanguagesReversed = (model: ChosenModel, { from, to }: Prompting): Promise<ChosenModel> =>
+  withLanguages(model, { from: to, to: from });
+
 /** Fills in what the options leave open: first from the manifests, then from the presets. */
-export function resolveSettings(options: JobOptions, chosen: ChosenModel[]): Settings {
+export function resolveSettings(
+  options: JobOptions,
+  chosen: ChosenModel[],
+  { reverse, ...files }: Extras = {},
+): Settings {
   const { recipe = defaultRecipe } = options;
   const models = jobModels(chosen, options);
   const language = targetLanguageOf(chosen, options);
@@ -81,14 +96,23 @@ export function resolveSettings(options: JobOptions, chosen: ChosenModel[]): Set
   const sizes = models.map((model, i) => chosen[i].manifest.segmentBytes ?? presets[model.preset].segmentBytes);
   const wanted = options.segmentBytes ?? (models.length > 0 ? Math.min(...sizes) : presets[preset].segmentBytes);
   const full = typeof recipe === 'string' ? recipeSchema.parse(builtInRecipes[recipe]) : recipe;
+  const reverseModel = reverse && { pinned: reverse.pinned, ...promptOf(reverse, {}) };
+  const means = { models, reverseModel, ...files };
+  const utility = options.utility ? checkUtility(options.utility, means) : fitUtility(full.utility, means);
+  if (reverse && !weightsOf(utility).reverse)
+    throw new InputError(
+      'The utility has no term for --reverse-model. Add one, as in --utility bleu-chrf=1,reverse=1.',
+    );
+  if (files.glossary && models.length === 0) throw new InputError('A glossary guides a model. Give --model too.');
   return {
     models,
+    reverseModel,
     precision: models.length > 0 ? options.precision : undefined,
     preset,
     language,
     recipe: {
       ...full,
-      utility: options.utility ?? full.utility,
+      utility,
       tokenize: full.tokenize ?? tokensOf(language) ?? presets[preset].tokenize,
     },
     seed: options.seed,

@@ -1,12 +1,14 @@
 import { generateQueue, type Task, tasksInQueue } from '#jobs';
 import { type Inventory, inventoryOf, openWindows, unreduced } from '../objects/inventory.js';
 import type { ShardName, StoredJob } from '../objects/stored-job.js';
+import { type Judge, judgesOf } from '../utility.js';
 
 /** `model` is a place in the job's list of models. An assembly with no `window` writes the job's report. */
 export type TranslationTask = Task &
   (
     | { stage: 'plan' }
     | ({ stage: 'generate'; model: number } & ShardName)
+    | ({ stage: 'rate'; judge: number } & ShardName)
     | ({ stage: 'reduce' } & ShardName)
     | { stage: 'assemble'; window?: number }
   );
@@ -28,11 +30,22 @@ function generateTasks(
   return tasks.slice(0, limit);
 }
 
-async function reducerTasks(
-  stored: StoredJob,
-  { open, isPooled }: Inventory,
-  limit: number,
-): Promise<TranslationTask[]> {
+const rateTask = ({ job }: StoredJob, { window, shard }: ShardName, { judge, model }: Judge): TranslationTask => {
+  return { stage: 'rate', job: job.id, window, shard, judge, queue: generateQueue(model.pinned.name) };
+};
+
+/** For each of some pooled shards of one window: the ratings that it lacks or, with none lacking, its reduction. */
+async function selectionTasks(stored: StoredJob, shards: ShardName[]): Promise<TranslationTask[]> {
+  const judges = shards.length > 0 ? judgesOf(stored.job) : [];
+  const rated = judges.length > 0 ? await stored.keysIn(stored.ratingFolder(shards[0].window)) : undefined;
+  return shards.flatMap((shard): TranslationTask[] => {
+    const left = judges.filter(({ judge }) => !rated!.has(stored.ratings(shard, judge).key));
+    if (left.length > 0) return left.map((judge) => rateTask(stored, shard, judge));
+    return [{ stage: 'reduce', job: stored.job.id, window: shard.window, shard: shard.shard }];
+  });
+}
+
+async function laterTasks(stored: StoredJob, { open, isPooled }: Inventory, limit: number): Promise<TranslationTask[]> {
   const job = stored.job.id;
   const tasks: TranslationTask[] = [];
   for (const window of open) {
@@ -41,7 +54,7 @@ async function reducerTasks(
     if (shards.length > 0 && !shards.some(isPooled)) continue;
     const missing = await unreduced(stored, window);
     if (missing.length === 0) tasks.push({ stage: 'assemble', job, window });
-    tasks.push(...missing.filter(isPooled).map((shard) => ({ stage: 'reduce' as const, job, ...shard })));
+    tasks.push(...(await selectionTasks(stored, missing.filter(isPooled))));
   }
   return tasks.slice(0, limit);
 }
@@ -54,7 +67,9 @@ export async function readyTasks(stored: StoredJob, limit: number): Promise<Tran
   const found = await inventoryOf(stored);
   if (found.open.length === 0) return [{ stage: 'assemble', job }];
   const generating = stored.job.settings.models.flatMap((_, model) => generateTasks(stored, found, model, limit));
-  return [...(await reducerTasks(stored, found, limit)), ...generating];
+  const later = await laterTasks(stored, found, limit);
+  // Ratings come last, so that a laptop finishes with one model before it loads the next.
+  return [...later.filter(({ queue }) => !queue), ...generating, ...later.filter(({ queue }) => queue)];
 }
 
 async function isPooled(stored: StoredJob, shard: ShardName): Promise<boolean> {
@@ -73,17 +88,24 @@ export async function hasInputs(stored: StoredJob, task: TranslationTask): Promi
   if (task.stage === 'plan') return true;
   if (!stored.plan) return false;
   if (task.stage === 'generate') return true;
-  if (task.stage === 'reduce') return isPooled(stored, task);
+  if (task.stage === 'rate')
+    return judgesOf(stored.job).some(({ judge }) => judge === task.judge) && isPooled(stored, task);
+  if (task.stage === 'reduce')
+    return (await isPooled(stored, task)) && (await selectionTasks(stored, [task]))[0].stage === 'reduce';
   return task.window === undefined ? isAssembled(stored) : (await unreduced(stored, task.window)).length === 0;
 }
 
 export async function nextTasks(stored: StoredJob, task: TranslationTask): Promise<TranslationTask[]> {
   if (task.stage === 'plan') return readyTasks(stored, tasksInQueue);
   if (task.window === undefined) return [];
-  const { job, window } = task;
-  const next: TranslationTask =
-    task.stage === 'generate'
-      ? { stage: 'reduce', job, window, shard: task.shard }
-      : { stage: 'assemble', job, window: task.stage === 'reduce' ? window : undefined };
+  if (task.stage === 'generate' || task.stage === 'rate') {
+    const next = (await isPooled(stored, task)) ? await selectionTasks(stored, [task]) : [];
+    return next.filter(({ stage }) => stage === 'reduce');
+  }
+  const next: TranslationTask = {
+    stage: 'assemble',
+    job: task.job,
+    window: task.stage === 'reduce' ? task.window : undefined,
+  };
   return (await hasInputs(stored, next)) ? [next] : [];
 }

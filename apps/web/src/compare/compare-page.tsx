@@ -1,0 +1,5 @@
+import type { ServerInfo } from '#schemas';
+
+export function ComparePage(_: { server: ServerInfo }) {
+  return null;
+}

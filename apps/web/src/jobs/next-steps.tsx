@@ -1,0 +1,5 @@
+import type { ServedStatus } from '#schemas';
+
+export function NextSteps(_: { job: ServedStatus }) {
+  return null;
+}

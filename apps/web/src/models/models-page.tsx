@@ -1,0 +1,5 @@
+import type { ServerInfo } from '#schemas';
+
+export function ModelsPage(_: { server: ServerInfo }) {
+  return null;
+}

@@ -1,0 +1,5 @@
+import type { ServerInfo } from '#schemas';
+
+export function TrainPage(_: { server: ServerInfo }) {
+  return null;
+}

@@ -1,0 +1,2 @@
+// What the HTTP API takes and gives for comparing two jobs.
+export type Comparison = object;
