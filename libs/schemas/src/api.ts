@@ -4,9 +4,12 @@ import { formatNames } from '#corpus';
 import { jobIdSchema, prioritySchema, uploadIdSchema } from '#jobs';
 import { utilitySchema } from '#mbr';
 import { jobOptionsSchema } from './options.js';
-import { flagNames, rowSchema } from './records.js';
+import { page, whole, yesOrNo } from './query.js';
 import { statusSchema } from './status.js';
 import { trainingPlanSchema, trainingStatusSchema } from './training.js';
+
+export * from './models.js';
+export * from './rows.js';
 
 /** What one request may ask of a server. The operator can change `fileBytes`. */
 export const serverLimits = {
@@ -76,10 +79,6 @@ const servedTrainingSchema = trainingStatusSchema.extend(servedShape);
 /** A training's status is the one that has the field `training`. */
 export const anyStatusSchema = z.union([servedStatusSchema, servedTrainingSchema]);
 
-const whole = (min: number) => z.coerce.number<number>().int().min(min);
-const page = { offset: whole(0).default(0), limit: whole(1).max(1000).default(100) };
-const yesOrNo = z.stringbool().default(false);
-
 export const listQuerySchema = z.strictObject(page);
 export const jobListSchema = z.object({
   total: z.int(),
@@ -88,29 +87,6 @@ export const jobListSchema = z.object({
     .array(z.object({ id: z.string(), error: z.string() }))
     .optional()
     .describe('Jobs of this page that cannot be read'),
-});
-
-const rowFilterSchema = z.object({
-  search: z
-    .string()
-    .max(1000)
-    .optional()
-    .describe('Text in the id, source or translation, whatever its case or accents'),
-  flag: z.enum(flagNames).optional().describe("A flag of the machine's result"),
-  corrected: z.stringbool().optional(),
-  sort: z.enum(['confidence', '-confidence']).optional().describe("By the machine's confidence, rising or falling"),
-});
-
-export const rowsQuerySchema = z.strictObject({
-  ...page,
-  ...rowFilterSchema.shape,
-  candidates: yesOrNo.describe('Gives each segment its candidates'),
-});
-export const rowPageSchema = z.object({
-  ready: z.int().describe('The rows that can be read already'),
-  total: z.int().describe('0 until the job is planned'),
-  matching: z.int().optional().describe('With a search, filter or sort: the ready rows that pass'),
-  rows: z.array(rowSchema),
 });
 
 export const resultsQuerySchema = z.strictObject({
@@ -129,18 +105,6 @@ export const writtenSchema = z.object({
 
 export const selectRequestSchema = z.strictObject({ utility: utilitySchema });
 
-export const modelListSchema = z.object({
-  models: z.array(
-    z.object({
-      name: z.string(),
-      preset: z.string().optional(),
-      prefix: z.string().optional(),
-      segmentBytes: z.int().optional(),
-      workers: z.int().optional().describe('Absent while the queue cannot be reached'),
-    }),
-  ),
-});
-
 export const faultSchema = z.object({ statusCode: z.int(), message: z.string() });
 
 export type JobRequest = z.output<typeof jobRequestSchema>;
@@ -148,11 +112,7 @@ export type JobRequestInput = z.input<typeof jobRequestSchema>;
 export type ServedStatus = z.output<typeof servedStatusSchema>;
 export type ListQuery = z.output<typeof listQuerySchema>;
 export type JobList = z.output<typeof jobListSchema>;
-export type RowFilter = z.output<typeof rowFilterSchema>;
-export type RowsQuery = z.output<typeof rowsQuerySchema>;
-export type RowPage = z.output<typeof rowPageSchema>;
 export type ResultsQuery = z.output<typeof resultsQuerySchema>;
-export type ModelList = z.output<typeof modelListSchema>;
 export type Fault = z.output<typeof faultSchema>;
 export type TrainRequest = z.output<typeof trainRequestSchema>;
 export type AnyRequestInput = z.input<typeof anyRequestSchema>;

@@ -1,6 +1,6 @@
 import type { Fault } from '#schemas';
 
-type Query = Record<string, string | number | boolean | undefined>;
+export type Query = Record<string, string | number | boolean | undefined>;
 
 interface Call extends Pick<RequestInit, 'method' | 'body' | 'signal'> {
   query?: Query;
@@ -28,8 +28,8 @@ export function urlOf(path: string, query: Query = {}): string {
   return `v1/${path}${given.length > 0 ? `?${search}` : ''}`;
 }
 
-/** Calls the HTTP API. After signing in, the session's cookie stands for the token. */
-export async function call<T>(path: string, { query, json, token, ...init }: Call = {}): Promise<T> {
+/** Gives the response to a request that succeeds. After signing in, the session's cookie stands for the token. */
+export async function send(path: string, { query, json, token, ...init }: Call = {}): Promise<Response> {
   const response = await fetch(urlOf(path, query), {
     ...(json && { method: 'POST', body: JSON.stringify(json) }),
     ...init,
@@ -40,7 +40,13 @@ export async function call<T>(path: string, { query, json, token, ...init }: Cal
   }).catch(() => {
     throw new ApiError(0, 'The server does not answer. Check that Karum is still running.');
   });
-  if (response.ok) return (response.status === 204 ? undefined : await response.json()) as T;
+  if (response.ok) return response;
   const fault = (await response.json().catch(() => undefined)) as Fault | undefined;
   throw new ApiError(response.status, fault?.message ?? `The server answered ${response.status}.`);
+}
+
+/** Calls the HTTP API. */
+export async function call<T>(path: string, options?: Call): Promise<T> {
+  const response = await send(path, options);
+  return (response.status === 204 ? undefined : await response.json()) as T;
 }
