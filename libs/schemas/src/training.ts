@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pinnedModelSchema } from '#checkpoint';
-import { baseStatusSchema, jobFileSchema, jobRecordSchema } from '#jobs';
+import { baseStatusSchema, jobFileSchema, jobRecordSchema, uploadIdSchema } from '#jobs';
 import { pairOptions, runOptions, stageOptions } from '#options';
 import { presetNames } from '#text';
 import { shapeOf } from './options.js';
@@ -34,6 +34,22 @@ export const trainingPlanSchema = z.strictObject({
     .array(z.strictObject({ files: z.array(plannedFileSchema).min(1).max(32), ...stageOptionsSchema.shape }))
     .min(1)
     .max(16),
+});
+
+/** A training on the pairs of a finished translation. The job gives the notation, the prompt and the languages. */
+export const jobTrainingSchema = z.strictObject({
+  minConfidence: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("Adds the model's pairs of at least this confidence to the corrections"),
+  model: z.string().max(200).optional().describe('The model to go on from'),
+  new: z.enum(['tiny', 'small', 'base']).optional(),
+  validation: uploadIdSchema.optional().describe('An upload of pairs to judge the run by'),
+  name: z.string().min(1).max(200).optional(),
+  ...pairOptionsSchema.pick({ from: true, to: true }).shape,
+  ...stageOptionsSchema.shape,
 });
 
 /** `file` is a place in the job's `files`. */
@@ -75,6 +91,12 @@ export const curvePointSchema = z.object({
   score: z.number().optional(),
 });
 
+/** A few validation pairs, each with its translation by the checkpoint of `step`. */
+export const samplesSchema = z.object({
+  step: z.int(),
+  pairs: z.array(z.object({ source: z.string(), reference: z.string(), translation: z.string() })),
+});
+
 /** What became of one file's rows. */
 export const dataCountsSchema = z.object({
   name: z.string(),
@@ -107,6 +129,7 @@ export const trainingDetailsSchema = z.object({
     data: z.array(z.array(dataCountsSchema)),
     validationPairs: z.int(),
     curve: z.array(curvePointSchema),
+    samples: samplesSchema.optional(),
     result: trainingReportSchema.optional(),
   }),
   secondsLeft: z.number().optional(),
@@ -123,6 +146,8 @@ export type TrainingData = z.output<typeof dataSchema>;
 export type TrainingSettings = z.output<typeof trainingSettingsSchema>;
 export type TrainingJob = z.output<typeof trainingJobSchema>;
 export type CurvePoint = z.output<typeof curvePointSchema>;
+export type Samples = z.output<typeof samplesSchema>;
+export type JobTraining = z.output<typeof jobTrainingSchema>;
 export type DataCounts = z.output<typeof dataCountsSchema>;
 export type TrainingReport = z.output<typeof trainingReportSchema>;
 export type TrainingDetails = z.output<typeof trainingDetailsSchema>;

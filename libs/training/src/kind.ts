@@ -59,6 +59,7 @@ async function describe(store: Store, job: TrainingJob) {
       data: plan?.stages.map(({ data }) => data) ?? [],
       validationPairs: plan?.validationPairs ?? 0,
       curve: progress?.curve ?? [],
+      samples: progress?.samples,
       result,
     },
     secondsLeft: result || !progress?.secondsInStep ? undefined : (total - done) * progress.secondsInStep,

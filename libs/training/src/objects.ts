@@ -4,6 +4,7 @@ import { jobFileSchema, jobFolder, Slot } from '#jobs';
 import {
   curvePointSchema,
   dataCountsSchema,
+  samplesSchema,
   stageOptionsSchema,
   type TrainingJob,
   trainingReportSchema,
@@ -46,6 +47,7 @@ const runStateSchema = z.object({
   misses: z.int(),
   ended: trainingReportSchema.shape.ended.optional(),
   curve: z.array(curvePointSchema),
+  samples: samplesSchema.optional(),
   secondsInStep: z.number().optional(),
 });
 

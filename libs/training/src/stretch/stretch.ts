@@ -24,6 +24,8 @@ export interface TrainingTools extends Machine {
 
 /** A stage ends after this many validations in a row that are no better than its best. */
 const patience = 4;
+/** The share of a stage that always runs, since a new model's score can stand still for long before it rises. */
+const leastShareOfSteps = 0.5;
 /** Below this score a model has hardly begun to translate, and the score is noise. */
 const leastTellingScore = 5;
 const pointsInStage = 100;
@@ -93,12 +95,14 @@ export async function runStretch(
         ? exportAdapter(trainer, adapted.revision && adapted.id, path)
         : exportModel(trainer, folder, path));
       const manifest = adapted ? { id: adapted.id, revision: adapted.revision, adapter: path } : { id: path };
-      const score = isJudged
+      const validation = isJudged
         ? await validate(manifest, (await stored.validation().read()).pairs, main, context)
         : undefined;
-      if (score !== undefined) {
+      const score = validation?.score;
+      if (validation) {
         progress.curve.push({ stage, step, score });
-        context.onValidation?.({ step, score });
+        progress.samples = { step, pairs: validation.samples };
+        context.onValidation?.({ step, score: validation.score });
       }
       const best = progress.best?.score ?? 0;
       const isMiss = score !== undefined && score <= best && best >= leastTellingScore;
@@ -115,7 +119,8 @@ export async function runStretch(
       if (progress.step === plan.stages[stage].steps) progress.ended = 'finished';
       // The weights before a loss that is not finite are already ruined, so they are kept only if there are no others.
       if (progress.ended !== 'loss not finite' || !progress.best) await keepIfBest();
-      if (progress.misses >= patience) progress.ended ??= 'no longer improving';
+      const mayEnd = progress.step >= leastShareOfSteps * plan.stages[stage].steps;
+      if (mayEnd && progress.misses >= patience) progress.ended ??= 'no longer improving';
       progress.state = progress.ended ? undefined : await saveState(stored, `${key}/state`, trainer);
     } finally {
       trainer.close();
