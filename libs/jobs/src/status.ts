@@ -5,6 +5,7 @@ import { indexedJobs, removeFromIndex } from './job-index.js';
 import type { JobStore } from './kind.js';
 import { isInterrupted } from './lease.js';
 import type { BaseStatus, JobRecord } from './record.js';
+import { searchJobs } from './search.js';
 
 export const isUnderWay = ({ state }: Pick<BaseStatus, 'state'>): boolean =>
   state === 'planning' || state === 'running';
@@ -35,8 +36,12 @@ export function reportOf<Report>({ id, report, state, error }: BaseStatus & { re
 }
 
 /** A page of the jobs, newest first. Those whose status cannot be read are in `damaged`, with the reason. */
-export async function listJobs<Details extends object>(store: JobStore<Details>, { offset = 0, limit = 50 } = {}) {
-  const [ids, marks] = await Promise.all([indexedJobs(store), store.names('active')]);
+export async function listJobs<Details extends object>(
+  store: JobStore<Details>,
+  { offset = 0, limit = 50, search = '' } = {},
+) {
+  const [all, marks] = await Promise.all([indexedJobs(store), store.names('active')]);
+  const ids = search.trim() ? await searchJobs(store, all, search.trim()) : all;
   const active = new Set(marks.map((mark) => mark.split('.')[0]));
   const damaged: { id: string; error: string }[] = [];
   let total = ids.length;

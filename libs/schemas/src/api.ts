@@ -74,12 +74,18 @@ const servedShape = {
   waiting: z.string().optional().describe('What the job waits for, in words'),
   existed: z.literal(true).optional().describe('In the answer to a submission: the job was there already'),
 };
-export const servedStatusSchema = statusSchema.extend(servedShape);
+export const servedStatusSchema = statusSchema.extend({
+  ...servedShape,
+  recipe: z.string().optional().describe('The name of its recipe, if that is a built-in one'),
+});
 const servedTrainingSchema = trainingStatusSchema.extend(servedShape);
 /** A training's status is the one that has the field `training`. */
 export const anyStatusSchema = z.union([servedStatusSchema, servedTrainingSchema]);
 
-export const listQuerySchema = z.strictObject(page);
+export const listQuerySchema = z.strictObject({
+  ...page,
+  search: z.string().max(200).optional().describe("Words of a job's name or its input's, or the start of its id"),
+});
 export const jobListSchema = z.object({
   total: z.int(),
   jobs: z.array(anyStatusSchema),
@@ -96,6 +102,7 @@ export const resultsQuerySchema = z.strictObject({
     .stringbool()
     .optional()
     .describe("Writes the source and the input's other columns. Default: as submitted"),
+  byteOrderMark: z.stringbool().optional().describe('Starts CSV and TSV with the mark by which Excel knows UTF-8'),
   partial: yesOrNo.describe('Gives the rows that are ready of a job that is not done'),
 });
 

@@ -1,3 +1,4 @@
+import { talliesOf, type Tally } from '#jobs';
 import type { Job, Report, TranslationDetails } from '#schemas';
 import type { Store } from '#store';
 import { type Inventory, inventoryOf, rowsBefore, unreduced } from './objects/inventory.js';
@@ -35,14 +36,32 @@ async function paceOf(stored: StoredJob, model: number, done: ShardName[], left:
   return undefined;
 }
 
+/** The pace within the shards that are running, for a job that has finished too few to go by. */
+function paceWithin(running: Tally[], left: Size) {
+  if (running.length === 0) return undefined;
+  const perSecond = (field: keyof Size) =>
+    running.reduce((sum, tally) => sum + (1000 * tally[field]) / Math.max(Date.now() - tally.started, 1000), 0);
+  return { rate: perSecond('segments'), secondsLeft: left.bytes / perSecond('bytes') };
+}
+
 async function generation(stored: StoredJob, { hasPool }: Inventory, isUnderWay: boolean) {
   const [shards, total] = [allShards(stored), sizeOf(stored)];
+  const tallies = isUnderWay && stored.plan ? await talliesOf(stored.store, stored.job) : [];
   const models = stored.job.settings.models.map(async ({ pinned }, model) => {
     const done = shards.filter((shard) => hasPool(shard, model));
-    const { segments, bytes } = sizeOf(stored, done);
+    const running = tallies.filter(
+      ({ task }) => task.model === model && !hasPool(task as typeof task & ShardName, model),
+    );
+    const { segments, bytes } = running.reduce<Size>(
+      (sum, tally) => ({ segments: sum.segments + tally.segments, bytes: sum.bytes + tally.bytes }),
+      sizeOf(stored, done),
+    );
     const left = { segments: total.segments - segments, bytes: total.bytes - bytes };
     const count = { model: pinned.name, done: segments, total: total.segments };
-    return { count, pace: isUnderWay ? await paceOf(stored, model, done, left) : undefined };
+    return {
+      count,
+      pace: isUnderWay ? ((await paceOf(stored, model, done, left)) ?? paceWithin(running, left)) : undefined,
+    };
   });
   const all = await Promise.all(models);
   const paces = all.flatMap(({ pace }) => pace ?? []);

@@ -3,8 +3,9 @@ import { type HttpException, UnauthorizedException } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Request } from 'express';
 import { Public, ServiceSettings } from '#service';
-import { hasSession, hasToken } from './credentials.js';
+import { hasToken } from './credentials.js';
 import { hasLoopbackHost, isFromForeignPage } from './origin.js';
+import { Sessions } from './sessions.js';
 
 /** Guards every route that is not marked `@Public()`. */
 @Injectable()
@@ -12,15 +13,23 @@ export class AccessGuard implements CanActivate {
   constructor(
     private readonly settings: ServiceSettings,
     private readonly reflector: Reflector,
+    private readonly sessions: Sessions,
   ) {}
 
-  canActivate(context: ExecutionContext): boolean {
-    if (this.settings.token && this.reflector.get(Public, context.getHandler())) return true;
-    const refusal = this.refusalOf(context.switchToHttp().getRequest<Request>());
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const { token } = this.settings;
+    if (token && this.reflector.get(Public, context.getHandler())) return true;
+    const request = context.switchToHttp().getRequest<Request>();
+    const refusal = this.refusalOf(request);
     if (refusal) throw refusal;
+    const session = token && !hasToken(request, token) && this.sessions.find(request);
+    if (session && (await this.sessions.isEnded(session))) {
+      throw new UnauthorizedException('This session was signed out. Sign in again.');
+    }
     return true;
   }
 
+  /** What can be told without asking the store. */
   refusalOf(request: Request): HttpException | undefined {
     const { token } = this.settings;
     if (!token && !hasLoopbackHost(request)) {
@@ -29,7 +38,7 @@ export class AccessGuard implements CanActivate {
       );
     }
     if (token && hasToken(request, token)) return undefined;
-    if (token && !hasSession(request, token)) {
+    if (token && !this.sessions.find(request)) {
       return new UnauthorizedException(
         'This server needs its token: set KARUM_API_TOKEN, or send "Authorization: Bearer TOKEN".',
       );

@@ -2,12 +2,16 @@ import { Controller, Delete, HttpCode, Post, Req, Res, UnauthorizedException } f
 import { ApiOperation } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { ServiceSettings } from '#service';
-import { hasToken, sessionCookie, sessionMilliseconds, sessionUntil } from './credentials.js';
+import { hasToken } from './credentials.js';
+import { sessionMilliseconds, Sessions } from './sessions.js';
 
-/** An EventSource and a download link cannot send a header, so a page trades the token for a cookie. */
+/** A page trades the token for a cookie, which its scripts cannot read and which links and frames send too. */
 @Controller('v1/session')
 export class SessionController {
-  constructor(private readonly settings: ServiceSettings) {}
+  constructor(
+    private readonly settings: ServiceSettings,
+    private readonly sessions: Sessions,
+  ) {}
 
   @Post()
   @HttpCode(204)
@@ -17,7 +21,7 @@ export class SessionController {
     if (token === undefined) return;
     // A session that could renew itself would never expire.
     if (!hasToken(request, token)) throw new UnauthorizedException('Send the token to sign in.');
-    response.cookie(sessionCookie, sessionUntil(Date.now() + sessionMilliseconds, token), {
+    response.cookie(this.sessions.cookieName, this.sessions.open(), {
       httpOnly: true,
       sameSite: 'strict',
       secure: request.headers.origin?.startsWith('https:'),
@@ -27,8 +31,10 @@ export class SessionController {
 
   @Delete()
   @HttpCode(204)
-  @ApiOperation({ summary: 'Sign a browser out' })
-  close(@Res({ passthrough: true }) response: Response): void {
-    response.clearCookie(sessionCookie);
+  @ApiOperation({ summary: 'Sign a browser out: its cookie is then refused by every replica' })
+  async close(@Req() request: Request, @Res({ passthrough: true }) response: Response): Promise<void> {
+    const session = this.sessions.find(request);
+    if (session) await this.sessions.end(session);
+    response.clearCookie(this.sessions.cookieName);
   }
 }

@@ -5,6 +5,7 @@ import type { AnyStatus } from '#schemas';
 import { placesOf, redact, redactStatus } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { ApiSettings } from '../settings.js';
+import { recipeNameOf } from './recipe-name.js';
 
 /** Statuses as the API shows them. */
 @Injectable()
@@ -32,7 +33,8 @@ export class Statuses {
 
   async shown(status: AnyStatus): Promise<AnyStatus> {
     const { location } = this.settings.store;
-    const shown = redactStatus(status, location);
+    const named = 'training' in status ? status : { ...status, recipe: recipeNameOf(status.settings.recipe) };
+    const shown = redactStatus(named, location);
     if (!isUnderWay(status)) return shown;
     const isPlanning = status.state === 'planning';
     const generated = 'training' in shown ? [] : shown.generated;

@@ -1,7 +1,8 @@
-import { Controller, Get, Next, Req, Res } from '@nestjs/common';
+import { Controller, Get, Next, Req, Res, UseFilters } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Queue } from 'bullmq';
 import type { NextFunction, Request, RequestHandler, Response } from 'express';
+import { SignInFilter } from '../access/sign-in.filter.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 
 async function boardOf(queues: Queue[]): Promise<RequestHandler> {
@@ -14,7 +15,8 @@ async function boardOf(queues: Queue[]): Promise<RequestHandler> {
   createBullBoard({
     serverAdapter,
     queues: queues.map((queue) => new BullMQAdapter(queue, { readOnlyMode: true })),
-    options: { uiConfig: { boardTitle: 'Karum queues', hideRedisDetails: true } },
+    // It counts the connections that block on a queue, and Karum's workers never do. The page gives the true count.
+    options: { uiConfig: { boardTitle: 'Karum queues', hideRedisDetails: true, showWorkers: false } },
   });
   return serverAdapter.getRouter();
 }
@@ -22,6 +24,7 @@ async function boardOf(queues: Queue[]): Promise<RequestHandler> {
 /** bull-board. It only shows: the store says what work is left, and the reconciler would undo a change made here. */
 @Controller('queues')
 @ApiExcludeController()
+@UseFilters(SignInFilter)
 export class QueuesController {
   private board?: Promise<RequestHandler>;
 

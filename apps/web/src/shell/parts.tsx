@@ -1,5 +1,7 @@
 import { Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useConnection } from '../api/connection.js';
+import { isPassing } from '../api/http.js';
 
 export type Tone = 'accent' | 'good' | 'warn' | 'bad';
 
@@ -22,8 +24,11 @@ export function Notice({ tone, children }: { tone: Tone; children: ReactNode }) 
   );
 }
 
+/** Why a request failed. Give `retry` for a read: in an outage the banner speaks for it, and it is made again. */
 export function Failure({ error, retry }: { error: Error | null; retry?: () => unknown }) {
+  const { fault, failedAt } = useConnection();
   if (!error) return null;
+  if (isPassing(error) && (fault ? retry : error.time <= failedAt)) return null;
   return (
     <Notice tone="bad">
       <Group justify="space-between">
@@ -72,7 +77,7 @@ export function Pager({ offset, shown, total, onNext, onPrevious }: PagerProps) 
         Previous
       </Button>
       <Text size="sm" c="dimmed">
-        {count(offset + 1)}–{count(offset + shown)} of {count(total)}
+        {shown > 0 ? `${count(offset + 1)}–${count(offset + shown)}` : 'None'} of {count(total)}
       </Text>
       <Button variant="default" disabled={offset + shown >= total} onClick={onNext}>
         Next

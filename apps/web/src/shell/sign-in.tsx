@@ -1,24 +1,10 @@
 import { Button, Stack, Text, TextInput, Title } from '@mantine/core';
-import { useInputState } from '@mantine/hooks';
+import { useDocumentTitle, useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { call, hasStatus } from '../api/http.js';
-import { queries } from '../api/queries.js';
-
-const wrongToken = "That is not this server's token.";
-
-async function openSession(token: string): Promise<void> {
-  // No header can hold other characters, and no token has them.
-  if (/[^ -~]/.test(token)) throw new Error(wrongToken);
-  await call('session', { method: 'POST', token }).catch((error: unknown) => {
-    throw hasStatus(error, 401) ? new Error(wrongToken) : error;
-  });
-  await call('server').catch((error: unknown) => {
-    throw hasStatus(error, 401) ? new Error('The token is right, but this browser refuses cookies here.') : error;
-  });
-  await queries.invalidateQueries();
-}
+import { signIn as openSession } from '../api/session.js';
 
 export function SignIn() {
+  useDocumentTitle('Sign in · Karum');
   const [token, setToken] = useInputState('');
   const signIn = useMutation({ mutationFn: openSession });
   return (

@@ -3,6 +3,7 @@ import { failJob, repairJob } from '../control.js';
 import { clearIfDeleted, findJob } from '../find.js';
 import type { JobStore } from '../kind.js';
 import { pause } from './pause.js';
+import { startTally } from './tally.js';
 import { type Task, tasksInQueue, type Watch } from './task.js';
 
 const watchMilliseconds = 1000;
@@ -29,10 +30,17 @@ export async function readyTasks(store: JobStore, id: string, limit = tasksInQue
 export const nextTasks = (store: JobStore, finished: Task) => readyTasks(store, finished.job, tasksInQueue, finished);
 
 /** Aborts when the job is cancelled, fails or is deleted. While the store cannot be reached, the work goes on. */
-async function watch(store: JobStore, id: string, halt: AbortController, ended: AbortSignal): Promise<void> {
+async function watch(
+  store: JobStore,
+  id: string,
+  halt: AbortController,
+  ended: AbortSignal,
+  onTick: () => Promise<void>,
+): Promise<void> {
   for (await pause(watchMilliseconds, ended); !ended.aborted; await pause(watchMilliseconds, ended)) {
     const job = await findJob(store, id).catch(() => ({ halted: undefined }));
     if (!job || job.halted) return halt.abort();
+    await onTick();
   }
 }
 
@@ -53,10 +61,14 @@ export async function runTask(store: JobStore, task: Task, context: Partial<Watc
   const abort = () => halt.abort(context.signal?.reason);
   context.signal?.addEventListener('abort', abort);
   const ended = new AbortController();
-  void watch(store, task.job, halt, ended.signal);
+  const tally = startTally(store, job, task);
+  const onSegment = (bytes: number) => (tally.add(bytes), context.onSegment?.(bytes));
+  void watch(store, task.job, halt, ended.signal, () => tally.save());
   try {
     context.signal?.throwIfAborted();
-    const isStored = await store.kinds[job.kind].run(store, job, task, { ...context, signal: halt.signal });
+    const isStored = await store.kinds[job.kind]
+      .run(store, job, task, { ...context, onSegment, signal: halt.signal })
+      .finally(() => tally.end());
     return !(await clearIfDeleted(store, task.job)) && isStored;
   } catch (error) {
     if (await clearIfDeleted(store, task.job)) return false;

@@ -10,6 +10,8 @@ export interface Watch {
   signal: AbortSignal;
   /** Called often for as long as the work moves, so that a service can tell slow from stuck. */
   onProgress?: () => void;
+  /** Called once for each segment that the task finishes, with its size. */
+  onSegment?: (bytes: number) => void;
 }
 
 /** `runTask`, or something that ends in a call of it. */

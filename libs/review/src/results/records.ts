@@ -50,7 +50,7 @@ export function checkShape({ format, nBest }: OutputShape): void {
   throw new InputError('A submission has one translation for each row. Leave out --n-best, or choose another format.');
 }
 
-export interface OutputShape {
+export interface OutputShape extends Pick<Layout, 'byteOrderMark'> {
   format: Format;
   /** Keeps this many of each segment's candidates; in a table or a text file each is then a row. */
   nBest?: number;
@@ -67,7 +67,7 @@ const rowsInBatch = 256;
 export async function openResults(
   store: JobStore,
   id: string,
-  { format, nBest, partial = true, ...asked }: OutputShape,
+  { format, nBest, partial = true, byteOrderMark, ...asked }: OutputShape,
 ) {
   checkShape({ format, nBest });
   const stored = await openJob(store, id);
@@ -101,5 +101,5 @@ export async function openResults(
       for (let i = 0; i < rows.length; i += rowsInBatch) yield rows.slice(i, i + rowsInBatch).flatMap(recordsOf);
     }
   }
-  return { batches: batches(), layout };
+  return { batches: batches(), layout: { ...layout, byteOrderMark } };
 }
