@@ -4,7 +4,7 @@ import { answerParent } from '#child';
 import { encodeRecords } from '#corpus';
 import { messageOf, parseInput, StoreError } from '#errors';
 import type { JobOptions, LabelsQuery, ResultsQuery, SegmentPlace, TrainRequest } from '#schemas';
-import { serverLimits } from '#schemas';
+import { type DifferencesQuery, type JobTraining, serverLimits } from '#schemas';
 import { findServedManifest, pinModel } from '#checkpoint';
 import { previewInput, resolveSettings, submitJob, withLanguages, withLanguagesReversed } from '#translation';
 import type { ChosenModel, Submission } from '#translation';
@@ -13,6 +13,8 @@ import { findTrainedManifest, resolveTraining, submitTraining } from '#training'
 import { openResults, scorePool } from '#review';
 import { openJobStore } from '#karum/kinds';
 import { redact } from '../access/redact.js';
+import { compareJobs, differencesOf } from './comparison.js';
+import { planFromJob } from './job-training.js';
 import { histogramOf, labelsOf } from './labels.js';
 
 export interface Order extends Omit<Submission, 'settings'> {
@@ -71,6 +73,10 @@ async function bytesOf(wanted: Download, onGuard?: () => void): Promise<AsyncIte
 const methods = {
   submit: async (order: Order) => submitJob(store, { ...order, settings: await settingsOf(order) }),
   train,
+  trainOnJob: async (id: string, request: JobTraining, maxFileBytes: number) =>
+    train(await planFromJob(store, id, request, maxFileBytes), maxFileBytes),
+  compare: (id: string, other: string) => compareJobs(store, id, other),
+  differences: (id: string, query: DifferencesQuery) => differencesOf(store, id, query),
   preview: async (order: Order) => previewInput(order.input, await settingsOf(order)),
   pool: (place: SegmentPlace & { id: string }) => scorePool(store, place.id, place),
   retry: (id: string) => retryJob(store, id),

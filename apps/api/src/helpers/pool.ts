@@ -23,6 +23,9 @@ const graceMilliseconds = 1000;
 const kinds = {
   submit: { atOnce: 4, seconds: 900 },
   train: { atOnce: 4, seconds: 900 },
+  trainOnJob: { atOnce: 2, seconds: 3600 },
+  compare: { atOnce: 2, seconds: 3600 },
+  differences: { atOnce: 2, seconds: 900 },
   preview: { atOnce: 2, seconds: 60 },
   pool: { atOnce: 2, seconds: 60 },
   histogram: { atOnce: 2, seconds: 900 },

@@ -11,13 +11,27 @@ import { hubCache } from './hub-settings.js';
 import { mirror } from './mirror.js';
 
 const isCommit = (revision: string) => /^[0-9a-f]{40}$/.test(revision);
+const rootOf = (id: string) => resolve(hubCache(), `models--${id.replaceAll('/', '--')}`);
+
+/** The commit that a revision had when it was last fetched, if it ever was. */
+async function cachedCommit(root: string, revision: string): Promise<string | undefined> {
+  const ref = join(root, 'refs', revision);
+  const commit = isCommit(revision) ? revision : existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : '';
+  return isCommit(commit) && existsSync(join(root, 'snapshots', commit)) ? commit : undefined;
+}
+
+/** The folder with whichever of a revision's files are in the cache. */
+export async function cachedSnapshot(id: string, revision = 'main'): Promise<string | undefined> {
+  const commit = await cachedCommit(rootOf(id), revision);
+  return commit && join(rootOf(id), 'snapshots', commit);
+}
 
 /**
  * A Hugging Face repository, kept in Python's cache: refs/REVISION holds a commit, and snapshots/COMMIT holds links
  * into blobs/. The library's own caching would have two processes write one draft, and prints to standard output.
  */
 export function hubOrigin(id: string, contents: Contents): Origin {
-  const root = resolve(hubCache(), `models--${id.replaceAll('/', '--')}`);
+  const root = rootOf(id);
 
   async function save(commit: string, file: ListFileEntry, path: string): Promise<void> {
     const blob = join(root, 'blobs', hashOf(file));
@@ -46,11 +60,10 @@ export function hubOrigin(id: string, contents: Contents): Origin {
   return {
     async pin({ revision = 'main', refresh }) {
       if (isCommit(revision)) return revision;
-      const ref = join(root, 'refs', revision);
-      const cached = !refresh && existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : '';
-      if (isCommit(cached) && existsSync(snapshot(cached))) return cached;
+      const cached = !refresh && (await cachedCommit(root, revision));
+      if (cached) return cached;
       const commit = await latestCommit(id, revision);
-      await writeWhole(ref, commit);
+      await writeWhole(join(root, 'refs', revision), commit);
       return commit;
     },
     fetch: (commit, only) =>

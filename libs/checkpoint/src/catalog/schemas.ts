@@ -16,6 +16,8 @@ export const manifestSchema = z.strictObject({
   to: z.string().min(1).optional(),
   /** The terms of the weights, as an SPDX identifier. */
   licence: z.string().min(1).optional(),
+  /** Its size, for the list of models while its config.json is not on the machine. */
+  parameters: z.int().positive().optional(),
   /** A LoRA adapter, named as `id` is. */
   adapter: z.string().min(1).optional(),
   segmentBytes: z.int().min(1).optional(),
