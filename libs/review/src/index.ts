@@ -1,4 +1,6 @@
 export { correctSegment } from './corrections/correct.js';
+export { countChanges, readHistory } from './corrections/history.js';
+export { readSegments } from './segments/page.js';
 export { readPage } from './results/page.js';
 export { scorePool } from './results/pool.js';
 export { checkShape, openResults, type OutputShape } from './results/records.js';

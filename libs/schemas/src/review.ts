@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { formatNames } from '#corpus';
 import { presetNames } from '#text';
 import { serverLimits } from './api.js';
-import { candidateSchema } from './records.js';
+import { candidateSchema, flagNames, rowSchema, segmentSchema } from './records.js';
 
 export const serverInfoSchema = z.object({
   presets: z.array(z.string()),
@@ -39,12 +39,83 @@ export const scoredPoolSchema = z.object({
   scores: z.array(z.array(z.number())).describe('Each candidate (a row) against each as the reference, 0 to 100'),
 });
 
+const version = z.int().min(0).describe('How often the segment has been corrected, or had a correction withdrawn');
+const replaces = 'The version that the writer saw. If the segment has another by now, the answer is 409';
+
+export const withdrawalQuerySchema = z.object({ replaces: index.optional().describe(replaces) });
+
 export const correctionRequestSchema = z.strictObject({
+  replaces: version.optional().describe(replaces),
   translation: z
     .string()
     .trim()
     .min(1, "write a translation, or withdraw the correction to have the machine's again")
     .max(serverLimits.rowBytes),
+});
+
+export const correctedRowSchema = rowSchema.extend({ version });
+
+export const historySchema = z.object({
+  versions: z
+    .array(
+      z.object({
+        version,
+        translation: z.string().optional().describe('Absent from a withdrawal'),
+        created: z.iso.datetime().optional(),
+        error: z.string().optional().describe('Why this version cannot be read'),
+      }),
+    )
+    .describe('The last 100, newest first'),
+});
+
+export const changesSchema = z.object({
+  changes: z.int().describe("The sum of the segments' versions, which rises with each correction or withdrawal"),
+});
+
+const key = String.raw`\d{1,10}\.\d{1,7}`;
+const segmentKey = z.string().regex(new RegExp(`^${key}$`), 'write POSITION.SEGMENT, such as 12.0');
+
+export const segmentsQuerySchema = z.strictObject({
+  search: z.string().max(1000).optional().describe('Text in the id, the source or the translation as it now stands'),
+  flag: z
+    .enum([...flagNames, 'any'])
+    .optional()
+    .describe("A flag of the machine's result"),
+  corrected: z.stringbool().optional(),
+  sort: z.enum(['confidence', '-confidence']).optional().describe("By the machine's confidence, rising or falling"),
+  from: segmentKey.optional().describe('Where the page starts, whether or not that segment still passes'),
+  limit: index.min(1).max(100).default(50),
+  at: z
+    .string()
+    .regex(new RegExp(`^${key}(,${key}){0,99}$`), 'write up to 100 keys with commas, such as 12.0,12.1')
+    .optional()
+    .describe('Gives just these segments, in this order. `search` then only marks its hits'),
+});
+
+const marks = z.array(z.object({ kind: z.enum(['hit', 'quantity']), start: z.int(), end: z.int() }));
+const neighbour = segmentSchema.pick({ source: true, translation: true }).extend({ position: z.int() });
+
+export const listedSegmentSchema = segmentSchema.omit({ candidates: true }).extend({
+  key: segmentKey,
+  position: z.int(),
+  segment: z.int(),
+  id: z.string(),
+  segmentsInRow: z.int(),
+  version,
+  reference: z.string().optional().describe("The row's, on the last of a run of its segments"),
+  before: neighbour.optional().describe('The segment before it in the input'),
+  after: neighbour.optional(),
+  marks: z
+    .object({ id: marks, source: marks, translation: marks })
+    .describe('Hits of the search, and quantities that the other side lacks, in UTF-16 units. They may overlap'),
+});
+
+export const segmentPageSchema = changesSchema.extend({
+  matching: z.int().describe('The ready segments that pass'),
+  offset: z.int().describe('How many of them come before this page'),
+  previous: segmentKey.optional().describe('The `from` of the page before'),
+  next: segmentKey.optional(),
+  segments: z.array(listedSegmentSchema),
 });
 
 export const labelsQuerySchema = z.strictObject({
@@ -62,5 +133,13 @@ export type ServerInfo = z.output<typeof serverInfoSchema>;
 export type Preview = z.output<typeof previewSchema>;
 export type SegmentPlace = Omit<z.output<typeof segmentPlaceSchema>, 'id'>;
 export type ScoredPool = z.output<typeof scoredPoolSchema>;
+export type CorrectionRequest = z.output<typeof correctionRequestSchema>;
+export type CorrectedRow = z.output<typeof correctedRowSchema>;
+export type CorrectionHistory = z.output<typeof historySchema>;
+export type Changes = z.output<typeof changesSchema>;
+export type SegmentsQuery = z.output<typeof segmentsQuerySchema>;
+export type ListedSegment = z.output<typeof listedSegmentSchema>;
+export type Mark = z.output<typeof marks>[number];
+export type SegmentPage = z.output<typeof segmentPageSchema>;
 export type LabelsQuery = z.output<typeof labelsQuerySchema>;
 export type Histogram = z.output<typeof histogramSchema>;

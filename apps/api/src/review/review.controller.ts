@@ -1,9 +1,12 @@
 import { Body, Controller, Delete, Get, Param, Put, Query, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import { correctionRequestSchema, type Histogram, histogramSchema, type LabelsQuery } from '#schemas';
-import { labelsQuerySchema, type ResultRow, rowSchema, type ScoredPool, scoredPoolSchema } from '#schemas';
+import { labelsQuerySchema, type ScoredPool, scoredPoolSchema } from '#schemas';
 import { type SegmentPlace, segmentPlaceSchema } from '#schemas';
-import { correctSegment } from '#review';
+import { type Changes, changesSchema, type CorrectedRow, correctedRowSchema, type CorrectionRequest } from '#schemas';
+import { type CorrectionHistory, historySchema, withdrawalQuerySchema } from '#schemas';
+import { type SegmentPage, segmentPageSchema, type SegmentsQuery, segmentsQuerySchema } from '#schemas';
+import { correctSegment, countChanges, readHistory, readSegments } from '#review';
 import { HelperPool } from '../helpers/pool.js';
 import { Gives, GivesFile } from '../openapi.js';
 import { ApiSettings } from '../settings.js';
@@ -20,6 +23,18 @@ export class ReviewController {
     private readonly helpers: HelperPool,
   ) {}
 
+  @Get('segments')
+  @Gives(
+    'A page of segments for review, each with its neighbours. They can be searched, filtered and sorted',
+    segmentPageSchema,
+  )
+  segments(
+    @Param('id') id: string,
+    @Query({ schema: segmentsQuerySchema }) query: SegmentsQuery,
+  ): Promise<SegmentPage> {
+    return readSegments(this.settings.store, id, query);
+  }
+
   @Get(`${segmentPath}/pool`)
   @Gives("A segment's candidates with their pairwise scores", scoredPoolSchema)
   pool(@Place() place: JobPlace, @Res({ passthrough: true }) response: Response): Promise<ScoredPool> {
@@ -27,18 +42,33 @@ export class ReviewController {
   }
 
   @Put(`${segmentPath}/correction`)
-  @Gives("Put a person's translation in place of the machine's, and get the row", rowSchema)
+  @Gives("Put a person's translation in place of the machine's, and get the row", correctedRowSchema)
   correct(
     @Place() place: JobPlace,
-    @Body({ schema: correctionRequestSchema }) { translation }: { translation: string },
-  ): Promise<ResultRow> {
-    return correctSegment(this.settings.store, place.id, place, translation);
+    @Body({ schema: correctionRequestSchema }) { translation, replaces }: CorrectionRequest,
+  ): Promise<CorrectedRow> {
+    return correctSegment(this.settings.store, place.id, place, translation, replaces);
   }
 
   @Delete(`${segmentPath}/correction`)
-  @Gives('Withdraw a correction, and get the row', rowSchema)
-  withdraw(@Place() place: JobPlace): Promise<ResultRow> {
-    return correctSegment(this.settings.store, place.id, place);
+  @Gives('Withdraw a correction, and get the row', correctedRowSchema)
+  withdraw(
+    @Place() place: JobPlace,
+    @Query({ schema: withdrawalQuerySchema }) { replaces }: { replaces?: number },
+  ): Promise<CorrectedRow> {
+    return correctSegment(this.settings.store, place.id, place, undefined, replaces);
+  }
+
+  @Get(`${segmentPath}/history`)
+  @Gives("A segment's corrections and withdrawals", historySchema)
+  history(@Place() place: JobPlace): Promise<CorrectionHistory> {
+    return readHistory(this.settings.store, place.id, place);
+  }
+
+  @Get('changes')
+  @Gives('A number that rises whenever anyone corrects a segment of the job', changesSchema)
+  changes(@Param('id') id: string): Promise<Changes> {
+    return countChanges(this.settings.store, id);
   }
 
   @Get('histogram')

@@ -4,6 +4,7 @@ import { isUnderWay } from '#jobs';
 import type { AnyRequestInput, AnyStatus, JobList, JobRequestInput, ListQuery, ModelList, ResultRow } from '#schemas';
 import type { ResultsQuery, RowPage, RowsQuery, ServedStatus, Upload } from '#schemas';
 import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace, ServerInfo } from '#schemas';
+import type { Changes, CorrectedRow, CorrectionHistory, SegmentPage, SegmentsQuery } from '#schemas';
 import type { Utility } from '#mbr';
 import type { RowRange } from '#review';
 import { type Call, type ClientOptions, Connection } from './connection.js';
@@ -118,12 +119,27 @@ export class KarumClient {
     return this.json(segmentPath(id, place, 'pool'));
   }
 
-  correct(id: string, place: SegmentPlace, translation: string): Promise<ResultRow> {
-    return this.json(segmentPath(id, place, 'correction'), { ...post({ translation }), method: 'PUT' });
+  /** A page of segments for review, each with its version and its neighbours. */
+  segments(id: string, query: Partial<SegmentsQuery> = {}): Promise<SegmentPage> {
+    return this.json(jobPath(id, 'segments'), { query });
   }
 
-  withdrawCorrection(id: string, place: SegmentPlace): Promise<ResultRow> {
-    return this.json(segmentPath(id, place, 'correction'), { method: 'DELETE' });
+  /** With `replaces`, it is refused with 409 unless the segment still has that version. */
+  correct(id: string, place: SegmentPlace, translation: string, replaces?: number): Promise<CorrectedRow> {
+    return this.json(segmentPath(id, place, 'correction'), { ...post({ translation, replaces }), method: 'PUT' });
+  }
+
+  withdrawCorrection(id: string, place: SegmentPlace, replaces?: number): Promise<CorrectedRow> {
+    return this.json(segmentPath(id, place, 'correction'), { method: 'DELETE', query: { replaces } });
+  }
+
+  history(id: string, place: SegmentPlace): Promise<CorrectionHistory> {
+    return this.json(segmentPath(id, place, 'history'));
+  }
+
+  /** A number that rises whenever anyone corrects a segment of the job. */
+  changes(id: string): Promise<Changes> {
+    return this.json(jobPath(id, 'changes'));
   }
 
   histogram(id: string): Promise<Histogram> {

@@ -4,7 +4,8 @@ import { fileOf, outputOf, rowsOf, run, translated } from '../../../../test/supp
 import { StandIn } from '../../../../test/support/stand-in.js';
 import { correctSegment } from './correct.js';
 import { deleteJob, retryJob } from '#jobs';
-import { reselectJob } from '#translation';
+import { readHistory } from './history.js';
+import { openJob, reselectJob } from '#translation';
 import { openResults } from '../results/records.js';
 import { readSteadyRows } from '../results/rows.js';
 
@@ -17,7 +18,8 @@ describe('a correction', () => {
     });
     const place = { position: 0, segment: 1 };
     for (let version = 1; version <= 10; version++) await correctSegment(store, id, place, `Try ${version}.`);
-    const row = await correctSegment(store, id, place, 'Das Tor hielt.');
+    const { version, ...row } = await correctSegment(store, id, place, 'Das Tor hielt.');
+    expect(version).toBe(11);
     expect(row).toMatchObject({ translation: 'THE WALL FELL DOWN. Das Tor hielt.', corrected: true });
     expect(row.segments.map(({ corrected }) => corrected)).toEqual([undefined, true]);
     const { translation, confidence, flags } = rows[0].segments[1];
@@ -68,6 +70,27 @@ describe('a correction', () => {
     const { store, id } = await translated(texts);
     await Promise.all(texts.map((text, position) => correctSegment(store, id, { position, segment: 0 }, `${text}!`)));
     expect(await outputOf(store, id, 'txt')).toBe('a!\nb!\nc!\nd!\n');
+  });
+
+  it('is taken from only one of those who replace the same version, and may be repeated', async () => {
+    const { store, id } = await translated(['one']);
+    const texts = ['eins', 'uno', 'un', 'yksi'];
+    const results = await Promise.allSettled(texts.map((text) => correctSegment(store, id, first, text, 0)));
+    const taken = texts.filter((_, i) => results[i].status === 'fulfilled');
+    expect(await outputOf(store, id, 'txt')).toBe(`${taken.join()}\n`);
+    await expect(correctSegment(store, id, first, undefined, 0)).rejects.toThrow('at version 1, not 0');
+    expect(await correctSegment(store, id, first, taken[0], 0)).toMatchObject({ version: 1 });
+  });
+
+  it("keeps every version in the history, after an earlier release's", async () => {
+    const { store, id } = await translated(['one']);
+    const old = { translation: 'old', created: '2026-01-01T00:00:00.000Z' };
+    await (await openJob(store, id)).correction('0-0-1-0a1b2c3d.json').write(old);
+    await Promise.all(['eins', 'uno'].map((text) => correctSegment(store, id, first, text)));
+    await correctSegment(store, id, first, undefined, 3);
+    const { versions } = await readHistory(store, id, first);
+    expect(versions.map(({ version }) => version)).toEqual([4, 3, 2, 1]);
+    expect(versions.map(({ translation }) => translation ?? '').sort()).toEqual(['', 'eins', 'old', 'uno']);
   });
 
   it('does not change rows that are being read twice', async () => {

@@ -1,13 +1,12 @@
 // Corrections lie outside every selection and retry, and each is a new object, so no writer can undo another's.
-import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { DamagedError } from '#errors';
 import { type Reader, unlessDamaged } from '#jobs';
-import type { ResultRow, Segment, SegmentPlace } from '#schemas';
+import type { CorrectionHistory, ResultRow, Segment, SegmentPlace } from '#schemas';
 import { joinVerdicts, type StoredJob } from '#translation';
 
 /** A row's corrected translations by segment, with holes for the others. */
-type Fixes = string[];
+export type Fixes = string[];
 
 /** Nothing can make a correction again, so each is stored twice. */
 const copiesOf = (stem: string) => [`${stem}.json`, `${stem}.copy.json`];
@@ -16,10 +15,21 @@ function correct({ source, candidates, ...machine }: Segment, translation: strin
   return { source, translation, confidence: 1, flags: [], corrected: true, machine, ...(candidates && { candidates }) };
 }
 
-/** A job's corrections as they stood when they were listed. Objects are named `POSITION-SEGMENT-VERSION-RANDOM`. */
+/** One correction or withdrawal. `stem` is the name that its two objects share. */
+interface Version {
+  stem: string;
+  version: number;
+}
+
+const versionsInHistory = 100;
+
+/**
+ * A job's corrections as they stood when they were listed. Objects are named `POSITION-SEGMENT-VERSION`. Earlier
+ * releases added `-RANDOM`, and of two such with one version the last by name stands.
+ */
 export class Corrections {
-  /** The last object of each segment, by position and segment. */
-  private readonly latest = new Map<number, Map<number, { name: string; version: number }>>();
+  /** Each segment's versions, oldest first, by position and segment. */
+  private readonly versions = new Map<number, Map<number, Version[]>>();
   /** Why a correction cannot be read, by `POSITION-SEGMENT`. */
   private readonly damage = new Map<string, DamagedError>();
 
@@ -28,10 +38,11 @@ export class Corrections {
     private readonly read: Reader,
     names: string[],
   ) {
-    for (const name of names) {
-      const [position, segment, version] = name.split('-', 3).map(Number);
-      const row = this.latest.get(position) ?? new Map<number, { name: string; version: number }>();
-      if (version >= (row.get(segment)?.version ?? 0)) this.latest.set(position, row.set(segment, { name, version }));
+    const stems = [...new Set(names.map((name) => name.split('.')[0]))];
+    const listed = stems.map((stem) => ({ stem, numbers: stem.split('-', 3).map(Number) }));
+    for (const { stem, numbers } of listed.sort((a, b) => a.numbers[2] - b.numbers[2])) {
+      const [position, segment, version] = numbers;
+      this.note({ position, segment }, { stem, version });
     }
   }
 
@@ -39,17 +50,43 @@ export class Corrections {
     return new Corrections(stored, read, await stored.store.names(stored.correctionFolder));
   }
 
+  /** The sum of the segments' versions. */
+  get changes(): number {
+    const segments = [...this.versions.values()].flatMap((row) => [...row.values()]);
+    return segments.reduce((sum, versions) => sum + versions.at(-1)!.version, 0);
+  }
+
+  /** 0 for a segment that nobody has corrected. */
+  versionOf(place: SegmentPlace): number {
+    return this.versionsOf(place).at(-1)?.version ?? 0;
+  }
+
+  /** Newest first. */
+  historyOf(place: SegmentPlace, count = versionsInHistory): Promise<CorrectionHistory['versions']> {
+    const entryOf = async (entry: Version) => {
+      const content = await this.contentOf(place, entry).catch(unlessDamaged);
+      return { version: entry.version, ...(content ?? { error: 'Both copies of this version are damaged.' }) };
+    };
+    return Promise.all(this.versionsOf(place).slice(-count).reverse().map(entryOf));
+  }
+
   /** The corrections in force, by position. A row with none is absent. */
-  async ofRows(positions: Iterable<number> = this.latest.keys()): Promise<Map<number, Fixes>> {
+  async ofRows(positions: Iterable<number> = this.versions.keys()): Promise<Map<number, Fixes>> {
     const found = new Map<number, Fixes>();
     const readRow = async (position: number) => {
-      for (const [segment, { name }] of this.latest.get(position)!) {
-        const translation = await this.translationOf({ position, segment }, name);
+      for (const [segment, versions] of this.versions.get(position)!) {
+        const { translation } = await this.contentOf({ position, segment }, versions.at(-1)!).catch(
+          (error: unknown) => {
+            if (!(error instanceof DamagedError)) throw error;
+            this.damage.set(`${position}-${segment}`, error);
+            return { translation: undefined };
+          },
+        );
         if (translation === undefined) continue;
         found.set(position, Object.assign(found.get(position) ?? [], { [segment]: translation }));
       }
     };
-    const touched = [...positions].filter((position) => this.latest.has(position));
+    const touched = [...positions].filter((position) => this.versions.has(position));
     await Readable.from(touched).forEach(readRow, { concurrency: 32 });
     return found;
   }
@@ -64,10 +101,10 @@ export class Corrections {
 
   /** A segment whose correction is damaged is flagged `failed`, with the reason. */
   async apply(rows: ResultRow[]): Promise<ResultRow[]> {
-    if (this.latest.size === 0) return rows;
+    if (this.versions.size === 0) return rows;
     const found = await this.ofRows(rows.map(({ position }) => position));
     return rows.map((row) => {
-      if (!this.latest.has(row.position)) return row;
+      if (!this.versions.has(row.position)) return row;
       const fixes = found.get(row.position);
       const segments = row.segments.map((segment, i): Segment => {
         const error = this.damage.get(`${row.position}-${i}`)?.message;
@@ -80,24 +117,46 @@ export class Corrections {
     });
   }
 
-  /** With no translation, the machine's stands again. */
-  async add({ position, segment }: SegmentPlace, translation?: string): Promise<void> {
-    const version = (this.latest.get(position)?.get(segment)?.version ?? 0) + 1;
-    const correction = { translation, created: new Date().toISOString() };
-    const names = copiesOf(`${position}-${segment}-${version}-${randomBytes(4).toString('hex')}`);
-    await Promise.all(names.map((name) => this.stored.correction(name).write(correction)));
+  /**
+   * Writes the segment's next version, and says whether it did: the store lets only one writer have each name. With no
+   * translation, the machine's stands again.
+   */
+  async add(place: SegmentPlace, translation?: string): Promise<boolean> {
+    const version = this.versionOf(place) + 1;
+    const stem = `${place.position}-${place.segment}-${version}`;
+    const [first, copy] = this.slotsOf(place, stem);
+    const standing = await first.claim({ translation, created: new Date().toISOString() });
+    this.note(place, { stem, version });
+    if (standing.translation !== translation) return false;
+    await copy.write(standing);
+    return true;
   }
 
-  private async translationOf({ position, segment }: SegmentPlace, name: string): Promise<string | undefined> {
+  private versionsOf({ position, segment }: SegmentPlace): Version[] {
+    return this.versions.get(position)?.get(segment) ?? [];
+  }
+
+  private note(place: SegmentPlace, version: Version): void {
+    const versions = this.versionsOf(place);
+    versions.push(version);
+    const row = this.versions.get(place.position) ?? new Map<number, Version[]>();
+    this.versions.set(place.position, row.set(place.segment, versions));
+    this.damage.delete(`${place.position}-${place.segment}`);
+  }
+
+  private slotsOf({ position, segment }: SegmentPlace, stem: string) {
     const cure = `Correct segment ${segment} of the row at position ${position} again, or withdraw its correction.`;
-    const [first, copy] = copiesOf(name.split('.')[0]).map((key) => this.stored.correction(key, cure));
+    return copiesOf(stem).map((name) => this.stored.correction(name, cure));
+  }
+
+  private async contentOf(place: SegmentPlace, { stem }: Version) {
+    const [first, copy] = this.slotsOf(place, stem);
     try {
-      return (await this.read(first)).translation;
+      return await this.read(first);
     } catch (error) {
-      if (!(error instanceof DamagedError)) throw error;
-      const other = await this.read(copy).catch(unlessDamaged);
-      if (!other) this.damage.set(`${position}-${segment}`, error);
-      return other?.translation;
+      const other = unlessDamaged(error) ?? (await this.read(copy).catch(unlessDamaged));
+      if (!other) throw error;
+      return other;
     }
   }
 }

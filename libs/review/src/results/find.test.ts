@@ -28,6 +28,7 @@ it.each([
   ['"line", broken', [1]],
   ['by hana', [5, 700]],
   ['.*', []],
+  ['number 697 too', []],
 ])('finds %j', async (search, positions) => {
   expect((await readPage(job.store, job.id, { search })).rows.map(({ position }) => position)).toEqual(positions);
 });

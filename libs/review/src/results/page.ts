@@ -24,15 +24,16 @@ async function fill(batches: AsyncIterable<ResultRow[]>): Promise<ResultRow[]> {
  * A page of very long rows ends early.
  */
 export async function readPage(store: JobStore, id: string, query: RowRange & RowFilter): Promise<RowPage> {
-  const { offset = 0, limit = 100, candidates = false, search, flag, corrected, sort } = query;
+  const { offset = 0, limit = 100, candidates, search, flag, corrected, sort } = query;
   const stored = await openJob(store, id);
-  const read = recentReader(stored, 'rows');
+  const read = recentReader(stored);
   const firstOpen = await readyWindows(stored);
   const counts = { ready: rowsBefore(stored, firstOpen), total: rowsBefore(stored) };
+  const corrections = await Corrections.of(stored, read);
   if (!search && !flag && !sort && corrected === undefined) {
-    return { ...counts, rows: await fill(rowsOf(stored, query, await Corrections.of(stored, read), read)) };
+    return { ...counts, rows: await fill(rowsOf(stored, query, corrections, read)) };
   }
-  const found = await findRows(stored, firstOpen, query);
-  const rows = await fill(rowsAt(stored, found.slice(offset, offset + limit), candidates, read));
+  const found = await findRows(stored, firstOpen, corrections, query);
+  const rows = await fill(rowsAt(stored, found.slice(offset, offset + limit), corrections, { candidates }));
   return { ...counts, matching: found.length, rows };
 }

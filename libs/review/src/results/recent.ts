@@ -7,6 +7,8 @@ import type { StoredJob } from '#translation';
 export function sizeOf(value: unknown): number {
   if (typeof value === 'string' || Buffer.isBuffer(value)) return value.length;
   if (typeof value !== 'object' || value === null) return 0;
+  // A catalogue's lists of numbers are too long to visit.
+  if (Array.isArray(value) && typeof value[0] === 'number') return 8 * value.length;
   return Object.values(value).reduce<number>((sum, part) => sum + sizeOf(part), 32);
 }
 
@@ -23,10 +25,19 @@ function cacheOf(maxSize: number) {
 }
 
 // Apart, so that paging through one job does not push out the catalogue of another.
-const caches = { rows: cacheOf(24e6), catalogues: cacheOf(48e6), bytes: cacheOf(96e6) };
+const caches = { rows: cacheOf(24e6), catalogues: cacheOf(64e6), bytes: cacheOf(96e6) };
 
-export function recentReader(stored: StoredJob, kind: 'rows' | 'catalogues') {
-  return <T extends object>(slot: Slot<T>): Promise<T> => caches[kind](stored, slot.key, () => slot.read());
+export function recentReader(stored: StoredJob) {
+  return <T extends object>(slot: Slot<T>): Promise<T> => caches.rows(stored, slot.key, () => slot.read());
+}
+
+/** A catalogue from an earlier release has no segments and is folded differently, so the rows give a new one. */
+export function recentCatalogue(stored: StoredJob, window: number) {
+  const slot = stored.catalogue(window);
+  return caches.catalogues(stored, slot.key, async () => {
+    const { segments, ...rows } = await slot.read();
+    return segments ? { ...rows, segments } : stored.assembledWindow(window).catalogue();
+  });
 }
 
 export function recentBytes<T extends object>(stored: StoredJob, slot: Slot<T>): Promise<Buffer> {

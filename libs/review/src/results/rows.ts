@@ -57,8 +57,13 @@ export async function* rowsOf(
 const rowsInPick = 100;
 
 /** Rows that are ready, in the order of `positions`, however far apart they lie. */
-export async function* rowsAt(stored: StoredJob, positions: number[], candidates: boolean, read: Reader) {
-  const corrections = await Corrections.of(stored, read);
+export async function* rowsAt(
+  stored: StoredJob,
+  positions: number[],
+  corrections: Corrections,
+  { candidates = false, keepColumns }: Pick<RowRange, 'candidates' | 'keepColumns'> = {},
+) {
+  const read = recentReader(stored);
   for (let first = 0; first < positions.length; first += rowsInPick) {
     const wanted = positions.slice(first, first + rowsInPick);
     const found: ResultRow[] = [];
@@ -73,15 +78,20 @@ export async function* rowsAt(stored: StoredJob, positions: number[], candidates
       for (const row of await resultRows(stored, window, rows, candidates, read))
         found[wanted.indexOf(row.position)] = row;
     }
-    yield* withColumns(stored, await corrections.apply(found), read);
+    yield* withColumns(stored, await corrections.apply(found), read, keepColumns);
   }
 }
 
 /** The row of a segment, or an error that says why there is none. */
-export async function rowWith(stored: StoredJob, { position, segment }: SegmentPlace, candidates = false) {
+export async function rowWith(
+  stored: StoredJob,
+  { position, segment }: SegmentPlace,
+  corrections: Corrections,
+  candidates = false,
+) {
   const firstOpen = await readyWindows(stored);
   const positions = position < rowsBefore(stored, firstOpen) ? [position] : [];
-  for await (const [row] of rowsAt(stored, positions, candidates, recentReader(stored, 'rows'))) {
+  for await (const [row] of rowsAt(stored, positions, corrections, { candidates })) {
     if (segment < row.segments.length) return row;
     throw new InputError(`Row ${position} has no segment ${segment}. It has ${row.segments.length}, counted from 0.`);
   }

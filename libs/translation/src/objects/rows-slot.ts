@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import type { assembledWindowSchema } from './schemas.js';
+import { catalogueOf } from './catalogue.js';
+import type { assembledWindowSchema, Catalogue } from './schemas.js';
 import { Slot } from '#jobs';
 
 type AssembledWindow = z.output<typeof assembledWindowSchema>;
@@ -18,6 +19,11 @@ export class RowsSlot extends Slot<AssembledWindow> {
       return bytes.toString('utf8', start, bytes.indexOf(newline, start)).replace(/,$/, '');
     });
     return this.parse(`${head}${rows.join(',')}]}`).rows;
+  }
+
+  /** The window's catalogue, made afresh from its rows. */
+  async catalogue(): Promise<Catalogue> {
+    return catalogueOf((await this.read()).rows);
   }
 
   protected override encode({ rows, ...rest }: AssembledWindow): string {

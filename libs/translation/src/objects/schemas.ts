@@ -48,11 +48,14 @@ const assembledRow = rowSchema.extend({
 });
 export const assembledWindowSchema = z.object({ rows: z.array(assembledRow), seconds });
 
-/** For each row of a window: its searchable text, its confidence, and its flags as bits. */
-export const catalogueSchema = z.object({
+/** Flags are bits. */
+const verdictLists = z.object({ confidences: z.array(z.number().min(0).max(1)), flags: z.array(z.int()) });
+
+export const catalogueSchema = verdictLists.extend({
+  /** Three folded lines for each row: its id, its segments' sources, and their translations. Tabs part the segments. */
   texts: z.array(z.string()),
-  confidences: z.array(z.number().min(0).max(1)),
-  flags: z.array(z.int()),
+  /** How many segments each row has, and the verdicts of all of them. Earlier releases catalogued only whole rows. */
+  segments: verdictLists.extend({ counts: z.array(z.int()) }).optional(),
 });
 
 /** One with no translation withdraws those before it. */
@@ -63,6 +66,6 @@ export const retriesSchema = z.object({ attempts: z.record(z.string(), z.int()) 
 
 export type Plan = z.output<typeof planSchema>;
 export type PlannedRow = z.output<typeof plannedRow>;
-export type Catalogue = z.output<typeof catalogueSchema>;
+export type Catalogue = Required<z.output<typeof catalogueSchema>>;
 export type Choice = z.output<typeof choice>;
 export type AssembledRow = z.output<typeof assembledRow>;
