@@ -24,10 +24,11 @@ const WordDiff = memo(function WordDiff({ from, to }: { from: string; to: string
 interface Props {
   candidates: Candidate[];
   current: string;
+  isBusy: boolean;
   onChoose(this: void, text: string): void;
 }
 
-export function Candidates({ candidates, current, onChoose }: Props) {
+export function Candidates({ candidates, current, isBusy, onChoose }: Props) {
   const [showsAll, setShowsAll] = useState(false);
   const winner = candidates[0].text;
   return (
@@ -39,7 +40,7 @@ export function Candidates({ candidates, current, onChoose }: Props) {
         Ranked by utility, from 0 to 100: mainly agreement with the other draws. Words are <ins>added</ins> or{' '}
         <del>dropped</del> against the winner.
       </Text>
-      <ol className="candidates" aria-label="Candidates">
+      <ol className="choices" aria-label="Candidates">
         {(showsAll ? candidates : candidates.slice(0, shownAtFirst)).map(({ text, count, utility, from }, rank) => (
           <li key={rank}>
             <span className="rank">{rank + 1}</span>
@@ -62,7 +63,7 @@ export function Candidates({ candidates, current, onChoose }: Props) {
               <Button
                 size="compact-xs"
                 variant="default"
-                disabled={!text.trim()}
+                disabled={isBusy || !text.trim()}
                 aria-label={`Use candidate ${rank + 1}`}
                 onClick={() => onChoose(text)}
               >

@@ -1,11 +1,13 @@
 import { Button, Group, NativeSelect, Stack, Text, Title } from '@mantine/core';
-import { useInputState } from '@mantine/hooks';
+import { clamp, useInputState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import type { Histogram, LabelsQuery, ServedStatus } from '#schemas';
-import { call, jobPath, urlOf } from '../api/http.js';
+import { useDownload } from '../api/download.js';
+import { call, jobPath } from '../api/http.js';
 import { formatLabels } from '../jobs/actions.js';
 import { count, countOf, Failure, Waiting } from '../shell/parts.js';
+import { useField } from './address.js';
+import { useChanges } from './use-segments.js';
 
 const formats: LabelsQuery['format'][] = ['jsonl', 'parquet', 'csv', 'tsv', 'xlsx'];
 /** In hundredths, as the threshold is. */
@@ -33,8 +35,18 @@ function Bars({ atLeast, threshold }: { atLeast: number[]; threshold: number }) 
   );
 }
 
-function Threshold({ id, histogram: { atLeast, corrected, segments } }: { id: string; histogram: Histogram }) {
-  const [threshold, setThreshold] = useState(50);
+interface Props {
+  job: ServedStatus;
+  /** As the address has it, so it may be any number or none. */
+  threshold: number;
+  onThreshold(this: void, threshold: number): void;
+}
+
+function Threshold({ job, histogram, onThreshold, ...given }: Props & { histogram: Histogram }) {
+  const { atLeast, corrected, segments } = histogram;
+  const inAddress = clamp(Math.round(100 * given.threshold) || 0, 0, 100);
+  const [threshold, setThreshold] = useField(inAddress, (hundredths) => onThreshold(hundredths / 100));
+  const download = useDownload();
   const [format, setFormat] = useInputState<string>(formats[0]);
   const minConfidence = threshold / 100;
   const kept = atLeast[threshold] + corrected;
@@ -78,18 +90,26 @@ function Threshold({ id, histogram: { atLeast, corrected, segments } }: { id: st
             onChange={setFormat}
             data={formats.map((value) => ({ value, label: formatLabels[value] }))}
           />
-          <Button component="a" download href={urlOf(`${jobPath(id)}/labels`, { format, minConfidence })}>
+          <Button
+            loading={download.isPending}
+            onClick={() => download.mutate({ path: `${jobPath(job.id)}/labels`, query: { format, minConfidence } })}
+          >
             Export the set
           </Button>
         </Group>
       </Group>
+      <Failure error={download.error} />
     </>
   );
 }
 
-export function Labels({ job: { id, report } }: { job: ServedStatus }) {
+export function Labels(props: Props) {
+  const { id, report } = props.job;
+  const changes = useChanges(id);
   const { data, error, isPending, refetch } = useQuery({
-    queryKey: ['histogram', id, report?.finished],
+    queryKey: ['histogram', id, report?.finished, changes],
+    enabled: changes !== undefined,
+    placeholderData: (previous) => previous,
     queryFn: () => call<Histogram>(`${jobPath(id)}/histogram`),
   });
   return (
@@ -99,7 +119,7 @@ export function Labels({ job: { id, report } }: { job: ServedStatus }) {
       </Title>
       <Failure error={error} retry={refetch} />
       {isPending && <Waiting>Checking every segment…</Waiting>}
-      {data && <Threshold id={id} histogram={data} />}
+      {data && <Threshold {...props} histogram={data} />}
     </Stack>
   );
 }
