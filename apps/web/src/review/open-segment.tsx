@@ -20,8 +20,7 @@ export function OpenSegment({ job, correction, onAdvance }: Props) {
   const path = `${segmentPath(job.id, segment)}/pool`;
   const pool = useQuery({
     queryKey: ['pool', path, job.report?.finished],
-    // It is not aborted when the reviewer moves on, since that would end the server's helper process.
-    queryFn: () => call<ScoredPool>(path),
+    queryFn: ({ signal }) => call<ScoredPool>(path, { signal }),
     placeholderData: (previous) => previous,
   });
   return (
