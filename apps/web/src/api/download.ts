@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type Query, send } from './http.js';
+import { ApiError, type Query, send } from './http.js';
 
 /** A browser may still be saving the file for a while after the click. */
 const keptMilliseconds = 60_000;
@@ -15,9 +15,11 @@ function fileNameOf({ headers }: Response): string {
 
 /** Saves a file of the API once it is whole. A plain link would not say that it failed. */
 async function download({ path, query }: { path: string; query?: Query }): Promise<void> {
-  const response = await send(path, { query });
+  const response = await send(path, { query }).catch((error: ApiError) => {
+    throw new ApiError(error.status, `Nothing was downloaded. ${error.message}`);
+  });
   const file = await response.blob().catch(() => {
-    throw new Error('The download broke off, and nothing was saved. Try again.');
+    throw new ApiError(0, 'The download broke off, and nothing was saved. Try again.');
   });
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement('a'), { href, download: fileNameOf(response) }).click();

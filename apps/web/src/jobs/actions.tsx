@@ -3,7 +3,8 @@ import { useDisclosure } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import type { AnyStatus, ServedStatus, ServerInfo } from '#schemas';
-import { call, jobPath, urlOf } from '../api/http.js';
+import { useDownload } from '../api/download.js';
+import { call, jobPath } from '../api/http.js';
 import { isUnderWay, queries, setStatus } from '../api/queries.js';
 import { Failure } from '../shell/parts.js';
 
@@ -17,13 +18,36 @@ export const formatLabels: Record<ServerInfo['formats'][number], string> = {
   submission: 'Kaggle submission',
 };
 
-function Download({ job, server }: { job: ServedStatus; server: ServerInfo }) {
+/** The requests behind a job's buttons. */
+export function useJobActions({ id }: AnyStatus) {
+  const control = useMutation({
+    mutationFn: (action: 'cancel' | 'retry') => call<AnyStatus>(`${jobPath(id)}/${action}`, { method: 'POST' }),
+    onSuccess(status) {
+      setStatus(status);
+      return queries.invalidateQueries({ queryKey: ['jobs'] });
+    },
+  });
+  return { control, download: useDownload() };
+}
+
+type Actions = ReturnType<typeof useJobActions>;
+
+export function ActionFailures({ control, download }: Actions) {
+  return (
+    <>
+      <Failure error={control.error} />
+      <Failure error={download.error} />
+    </>
+  );
+}
+
+function Download({ job, server, download }: { job: ServedStatus; server: ServerInfo; download: Actions['download'] }) {
   const partial = job.state !== 'done';
   if (partial && job.rows.done === 0) return null;
   return (
     <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false} withinPortal={false}>
       <Menu.Target>
-        <Button size="xs" variant={partial ? 'default' : 'filled'}>
+        <Button size="xs" variant={partial ? 'default' : 'filled'} loading={download.isPending}>
           {partial ? 'Download what is ready' : 'Download'}
         </Button>
       </Menu.Target>
@@ -31,9 +55,9 @@ function Download({ job, server }: { job: ServedStatus; server: ServerInfo }) {
         {server.formats.map((format) => (
           <Menu.Item
             key={format}
-            component="a"
-            download
-            href={urlOf(`${jobPath(job.id)}/results`, { format, partial })}
+            onClick={() =>
+              download.mutate({ path: `${jobPath(job.id)}/results`, query: { format, partial, byteOrderMark: true } })
+            }
           >
             {formatLabels[format]}
           </Menu.Item>
@@ -44,13 +68,13 @@ function Download({ job, server }: { job: ServedStatus; server: ServerInfo }) {
 }
 
 function Delete({ job }: { job: AnyStatus }) {
-  const [, navigate] = useLocation();
+  const [path, navigate] = useLocation();
   const [opened, { open, close }] = useDisclosure();
   const remove = useMutation({
     mutationFn: () => call(jobPath(job.id), { method: 'DELETE' }),
     async onSuccess() {
       await queries.invalidateQueries({ queryKey: ['jobs'], refetchType: 'all' });
-      navigate('/');
+      if (path !== '/') navigate('/');
     },
   });
   return (
@@ -86,14 +110,7 @@ function Delete({ job }: { job: AnyStatus }) {
   );
 }
 
-export function JobActions({ job, server }: { job: AnyStatus; server: ServerInfo }) {
-  const control = useMutation({
-    mutationFn: (action: 'cancel' | 'retry') => call<AnyStatus>(`${jobPath(job.id)}/${action}`, { method: 'POST' }),
-    onSuccess(status) {
-      setStatus(status);
-      return queries.invalidateQueries({ queryKey: ['jobs'] });
-    },
-  });
+export function JobActions({ job, server, control, download }: Actions & { job: AnyStatus; server: ServerInfo }) {
   const button = (action: 'cancel' | 'retry', label: string) => (
     <Button size="xs" variant="default" loading={control.isPending} onClick={() => control.mutate(action)}>
       {label}
@@ -101,13 +118,12 @@ export function JobActions({ job, server }: { job: AnyStatus; server: ServerInfo
   );
   return (
     <Group gap="xs">
-      <Failure error={control.error} />
       {isUnderWay(job) && button('cancel', 'Cancel')}
       {(job.state === 'cancelled' || job.state === 'interrupted') && button('retry', 'Resume')}
       {job.state === 'failed' && button('retry', 'Retry')}
       {'report' in job && Boolean(job.report?.flags.failed) && button('retry', 'Retry failed rows')}
       <Delete job={job} />
-      {!('training' in job) && <Download job={job} server={server} />}
+      {!('training' in job) && <Download job={job} server={server} download={download} />}
     </Group>
   );
 }

@@ -11,7 +11,7 @@ import { NextSteps } from './next-steps.js';
 import { JobSummary } from './summary.js';
 
 export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
-  const { data: job, error, isPending } = useJob(id);
+  const { data: job, error, isPending, refetch } = useJob(id);
   useDocumentTitle(`${job?.name ?? 'Job'} · Karum`);
   if (hasStatus(error, 404)) {
     return (
@@ -25,7 +25,7 @@ export function JobPage({ id, server }: { id: string; server: ServerInfo }) {
   }
   return (
     <Stack>
-      <Failure error={error} />
+      <Failure error={error} retry={refetch} />
       {isPending && <Waiting>Opening the job…</Waiting>}
       {job && (
         <JobSummary

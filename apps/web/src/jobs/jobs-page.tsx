@@ -1,46 +1,79 @@
-import { Anchor, Button, Group, Stack, Text, Title } from '@mantine/core';
-import { useDocumentTitle } from '@mantine/hooks';
+import { Anchor, Button, Group, Stack, Text, TextInput, Title } from '@mantine/core';
+import { useDebouncedValue, useDocumentTitle } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
-import { Link } from 'wouter';
+import { Link, Redirect, useSearchParams } from 'wouter';
 import type { JobList, ServerInfo } from '#schemas';
 import { call } from '../api/http.js';
-import { isUnderWay } from '../api/queries.js';
+import { isUnderWay, pollMilliseconds } from '../api/queries.js';
 import { Empty, Failure, Notice, Pager, Waiting } from '../shell/parts.js';
 import { JobSummary } from './summary.js';
 
 const limit = 20;
 
+const queryOf = (search: string, page = 1) =>
+  new URLSearchParams({ ...(search && { search }), ...(page > 1 && { page: String(page) }) });
+
+function NoJobs({ search }: { search: string }) {
+  return search ? (
+    <Empty title="No job matches">
+      <Text c="dimmed">The search looks at each job's name, its file's name and the start of its id.</Text>
+    </Empty>
+  ) : (
+    <Empty title="No jobs yet">
+      <Text c="dimmed">A job translates a file or some pasted text. It goes on if you close this page.</Text>
+      <Anchor component={Link} href="/new">
+        Translate something
+      </Anchor>
+    </Empty>
+  );
+}
+
 export function JobsPage({ server }: { server: ServerInfo }) {
   useDocumentTitle('Jobs · Karum');
-  const [offset, setOffset] = useState(0);
-  // One request for all: a browser would allow only six event streams.
-  const { data, error, isPending, refetch } = useQuery({
-    queryKey: ['jobs', offset],
-    queryFn: () => call<JobList>('jobs', { query: { offset, limit } }),
+  const [address, setAddress] = useSearchParams();
+  const typed = address.get('search') ?? '';
+  const page = Number(/^[1-9]\d{0,8}$/.exec(address.get('page') ?? '')?.[0] ?? 1);
+  const [search] = useDebouncedValue(typed, 150);
+  const offset = (page - 1) * limit;
+  const { data, error, isPending, isFetching, refetch } = useQuery({
+    queryKey: ['jobs', search, offset],
+    queryFn: ({ signal }) => call<JobList>('jobs', { query: { search, offset, limit }, signal }),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data?.jobs.some(isUnderWay) ? 1000 : 5000),
+    refetchOnWindowFocus: true,
+    refetchInterval: ({ state }) => pollMilliseconds[state.data?.jobs.some(isUnderWay) ? 'moving' : 'still'],
   });
+  // Deletions can leave a page past the end.
+  const lastPage = data && !isFetching && search === typed ? Math.max(Math.ceil(data.total / limit), 1) : page;
+
+  function turn(to: number): void {
+    setAddress(queryOf(typed, to));
+    window.scrollTo(0, 0);
+  }
+
   return (
     <Stack>
-      <Group justify="space-between">
-        <Title order={1} size="h2">
+      {page > lastPage && <Redirect replace to={`/?${queryOf(typed, lastPage)}`} />}
+      <Group gap="sm">
+        <Title order={1} size="h2" mr="auto">
           Jobs
         </Title>
+        <TextInput
+          type="search"
+          aria-label="Search the jobs"
+          placeholder="Search by name or id"
+          flex="1 1 8rem"
+          maw={320}
+          maxLength={200}
+          value={typed}
+          onChange={(event) => setAddress(queryOf(event.target.value), { replace: true })}
+        />
         <Button component={Link} href="/new">
           New job
         </Button>
       </Group>
       <Failure error={error} retry={refetch} />
       {isPending && <Waiting>Looking for jobs…</Waiting>}
-      {data?.total === 0 && (
-        <Empty title="No jobs yet">
-          <Text c="dimmed">A job translates a file or some pasted text. It goes on if you close this page.</Text>
-          <Anchor component={Link} href="/new">
-            Translate something
-          </Anchor>
-        </Empty>
-      )}
+      {data?.total === 0 && <NoJobs search={search} />}
       {data?.damaged?.map(({ id, error }) => (
         <Notice key={id} tone="bad">
           {error}
@@ -62,10 +95,10 @@ export function JobsPage({ server }: { server: ServerInfo }) {
       {data && (
         <Pager
           offset={offset}
-          shown={data.jobs.length}
+          shown={data.jobs.length + (data.damaged?.length ?? 0)}
           total={data.total}
-          onNext={() => setOffset(offset + limit)}
-          onPrevious={() => setOffset(offset - limit)}
+          onNext={() => turn(page + 1)}
+          onPrevious={() => turn(page - 1)}
         />
       )}
     </Stack>

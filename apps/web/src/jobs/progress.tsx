@@ -44,7 +44,6 @@ export function JobProgress({ job }: { job: AnyStatus }) {
           <Stage label="Steps" {...job.training.steps} />
         ) : (
           <>
-            {' '}
             {job.generated.map((stage, index) => (
               <Stage key={index} {...stage} label={`Segments from ${stage.model}`} note={workersOf(stage.model)} />
             ))}

@@ -1,8 +1,9 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { AnyStatus, Report, ServedTraining, ServedStatus, ServerInfo } from '#schemas';
+import type { AnyStatus, Report, ServedStatus, ServerInfo } from '#schemas';
 import { count, countOf, Notice, Tag, type Tone } from '../shell/parts.js';
-import { JobActions } from './actions.js';
+import { ActionFailures, JobActions, useJobActions } from './actions.js';
+import { factsOf, originOf } from './facts.js';
 import { JobProgress } from './progress.js';
 
 const tones: Record<ServedStatus['state'], Tone | undefined> = {
@@ -13,23 +14,6 @@ const tones: Record<ServedStatus['state'], Tone | undefined> = {
   cancelled: undefined,
   failed: 'bad',
 };
-
-function factsOf({ settings, report }: ServedStatus): string[] {
-  const flags = Object.entries(report?.flags ?? {}).filter(([, rows]) => rows > 0);
-  const score = report?.scores?.chosen;
-  return [
-    ...(report ? [countOf(report.rows, 'row')] : []),
-    ...flags.map(([flag, rows]) => `${count(rows)} ${flag}`),
-    ...(score ? [`BLEU ${score.bleu.toFixed(1)}`, `chrF++ ${score.chrf.toFixed(1)}`] : []),
-    settings.models.map(({ pinned }) => pinned.name).join(' + ') || 'retrieval',
-    `preset ${settings.preset}`,
-  ];
-}
-
-function trainingFactsOf({ training: { result } }: ServedTraining): string[] {
-  const score = result?.score === undefined ? [] : [`validation score ${result.score.toFixed(1)}`];
-  return ['training', ...score, ...(result ? [`model ${result.model}`] : [])];
-}
 
 function Failures({ report: { flags, failures } }: { report: Report }) {
   if (flags.failed === 0) return null;
@@ -52,10 +36,11 @@ function Failures({ report: { flags, failures } }: { report: Report }) {
 
 /** A job's name, state and controls, with its progress or its outcome. */
 export function JobSummary({ job, server, title }: { job: AnyStatus; server: ServerInfo; title: ReactNode }) {
+  const actions = useJobActions(job);
   return (
     <Stack gap="sm">
       <Group justify="space-between" align="start" gap="sm">
-        <Stack gap={2} miw={0}>
+        <Stack gap={2} miw={0} flex="1 1 20rem">
           <Group gap="xs" className="text">
             {title}
             <span role="status">
@@ -63,14 +48,15 @@ export function JobSummary({ job, server, title }: { job: AnyStatus; server: Ser
             </span>
           </Group>
           <Text size="sm" c="dimmed" className="text">
-            {[
-              ...('training' in job ? trainingFactsOf(job) : factsOf(job)),
-              new Date(job.created).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
-            ].join(' · ')}
+            {factsOf(job)}
+          </Text>
+          <Text size="xs" c="dimmed">
+            {originOf(job)}
           </Text>
         </Stack>
-        <JobActions job={job} server={server} />
+        <JobActions job={job} server={server} {...actions} />
       </Group>
+      <ActionFailures {...actions} />
       {'report' in job && job.report && <Failures report={job.report} />}
       {job.state !== 'done' && <JobProgress job={job} />}
     </Stack>

@@ -1,19 +1,15 @@
-import { Button, Checkbox, Group, Stack, Text, Textarea, VisuallyHidden } from '@mantine/core';
+import { Checkbox, Stack, Text, Textarea, VisuallyHidden } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { JobRequestInput, Upload } from '#schemas';
-import { call } from '../api/http.js';
-import { countOf, Failure, Waiting } from '../shell/parts.js';
+import type { JobRequestInput } from '#schemas';
+import { Failure, Waiting } from '../shell/parts.js';
+import { Uploaded, useUpload } from './upload.js';
 
 /** The file or the pasted text of a new job. `request` is undefined until there is one. */
 export function useInput(onNewFile: () => void) {
   const [pasted, setPasted] = useState('');
   const [isOneText, setOneText] = useState(false);
-  const upload = useMutation({
-    mutationFn: (file: File) => call<Upload>('files', { method: 'POST', query: { name: file.name }, body: file }),
-    onMutate: onNewFile,
-  });
+  const upload = useUpload(onNewFile);
   const texts = (isOneText ? [pasted] : pasted.split('\n')).filter((text) => text.trim());
   let request: Pick<JobRequestInput, 'file' | 'texts'> | undefined;
   if (upload.data) request = { file: upload.data.id };
@@ -36,18 +32,7 @@ export function InputFields({ upload, pasted, setPasted, isOneText, setOneText }
   useWindowEvent('drop', onDrag);
 
   if (upload.isPending) return <Waiting>{`Sending ${upload.variables.name}…`}</Waiting>;
-  if (upload.data) {
-    return (
-      <Group justify="space-between">
-        <Text className="text">
-          <b>{upload.data.name}</b> · {countOf(upload.data.bytes, 'byte')}
-        </Text>
-        <Button variant="default" size="xs" onClick={upload.reset}>
-          Use something else
-        </Button>
-      </Group>
-    );
-  }
+  if (upload.data) return <Uploaded file={upload.data} remove="Use something else" onRemove={upload.reset} />;
   return (
     <>
       <Failure error={upload.error} />

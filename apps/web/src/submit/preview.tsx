@@ -1,7 +1,6 @@
 import { Checkbox, NativeSelect, Text } from '@mantine/core';
 import { columnOptions, type Option } from '#options';
 import type { JobRequestInput, Preview } from '#schemas';
-import { Notice } from '../shell/parts.js';
 
 export type Columns = Pick<JobRequestInput, keyof typeof columnOptions>;
 
@@ -16,9 +15,11 @@ export function ColumnFields({ preview, chosen, onChange }: ColumnProps) {
   const columns = [...preview.columns, ...(preview.nestedColumns ?? [])];
   const sheets = preview.sheets ?? [];
   const isTable =
-    columns.length > 1 || preview.problem !== undefined || Object.values(chosen).some((value) => value !== undefined);
+    columns.length > 1 ||
+    preview.problem !== undefined ||
+    Object.entries(chosen).some(([name, value]) => name !== 'keepColumns' && value !== undefined);
   const options = (Object.entries(columnOptions) as [keyof Columns, Option][]).filter(([, { type }]) =>
-    type === 'sheet' ? sheets.length > 1 : isTable || type === 'off',
+    type === 'sheet' ? sheets.length > 1 : isTable || type === 'off' || type === 'on',
   );
   const set = (name: keyof Columns, value?: string | boolean) => onChange({ ...chosen, [name]: value });
   const unset = (name: keyof Columns) => {
@@ -53,16 +54,14 @@ export function ColumnFields({ preview, chosen, onChange }: ColumnProps) {
   );
 }
 
-export function FirstRows({ preview: { problem, rows } }: { preview: Preview }) {
-  if (problem) return <Notice tone="warn">{problem.replace('with --text-column', 'under “Text column”')}</Notice>;
-  if (rows.length === 0) return <Notice tone="warn">This file has no rows.</Notice>;
+export function FirstRows({ preview: { preset, rows } }: { preview: Preview }) {
   return (
     <table className="preview">
       <thead>
         <tr>
           <th>Id</th>
           <th>Segment as written</th>
-          <th>As the model reads it</th>
+          <th>As the model reads it, with the preset {preset}</th>
         </tr>
       </thead>
       {rows.map(({ id, segments, continues }, position) => (
