@@ -1,7 +1,7 @@
 // The API alone in front of Redis and S3, with a token.
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { openStore } from '#store';
-import { sessionUntil } from '../../apps/api/src/access/credentials.js';
+import { Sessions } from '../../dist/apps/api/src/access/sessions.js';
 import { startKarum } from '../support/karum.js';
 import { lacks, startRedis, startS3 } from '../support/servers.js';
 import { freshEnv, quick, startServer } from './server.js';
@@ -50,8 +50,6 @@ describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cl
       ['/metrics', {}, 401],
       [`/v1/jobs?token=${token}`, {}, 401],
       ['/v1/jobs', { authorization: `Bearer ${token}x` }, 401],
-      ['/v1/jobs', { cookie: `karum_session=${sessionUntil(Date.now() - 1, token)}` }, 401],
-      ['/v1/jobs', { cookie: `karum_session=${sessionUntil(Date.now() + 1e6, 'other')}` }, 401],
       ['/v1/jobs', { ...bearer, host: 'karum.example' }, 200],
       ['/readyz', {}, 200],
       ['/docs', {}, 200],
@@ -67,6 +65,27 @@ describe.skipIf(lacks('the API of a cluster', 'redis') || lacks('the API of a cl
       expect(await statusOf('/v1/jobs', { cookie, origin: server.url })).toBe(200);
       expect(await statusOf('/v1/files', { cookie, origin: 'http://127.0.0.1:1' }, 'POST')).toBe(403);
       expect(await statusOf('/v1/session', { cookie }, 'POST')).toBe(401);
+    });
+
+    it('refuses a session that has expired or is of another token, and one that another replica has ended', async () => {
+      const store = await server.store();
+      const sessions = new Sessions({ token }, { store });
+      const statusWith = (value) => statusOf('/v1/jobs', { cookie: `${sessions.cookieName}=${value}` });
+      expect(await statusWith(sessions.open(Date.now() - 1))).toBe(401);
+      expect(await statusWith(new Sessions({ token: 'other' }, { store }).open())).toBe(401);
+
+      const [ended, kept] = [sessions.open(), sessions.open()];
+      expect(await statusWith(ended)).toBe(200);
+      await store.put(`signed-out/${Date.now() - 1}-${'0'.repeat(36)}`, '');
+      const replica = await startServer(['api'], server.env);
+      const cookie = `${sessions.cookieName}=${ended}`;
+      try {
+        expect((await replica.call('DELETE', '/v1/session', undefined, { cookie })).status).toBe(204);
+        await expect.poll(() => store.names('signed-out'), { timeout: 20_000 }).toEqual([ended.split('.')[0]]);
+      } finally {
+        await replica.stop();
+      }
+      expect([await statusWith(ended), await statusWith(kept)]).toEqual([401, 200]);
     });
 
     it('takes an object under an allowed prefix, and says that its model has no worker', async () => {

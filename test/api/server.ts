@@ -54,9 +54,12 @@ export async function startServer(args = [], env = freshEnv()) {
     return running.ended;
   }
 
+  /** SIGSTOP makes it hang, and SIGCONT brings it back. */
+  const signal = (name) => running.child.kill(name);
+
   await start();
   const client = new KarumClient(url, { token: env.KARUM_API_TOKEN });
   const upload = async (name, content) => (await client.upload(name, () => content)).id;
   const finished = async (job) => client.watch((await client.submit({ ...quick, ...job })).job.id);
-  return { url, env, call, client, upload, finished, start, stop, store: () => openJobStore(env.KARUM_STORE) };
+  return { url, env, call, client, upload, finished, start, stop, signal, store: () => openJobStore(env.KARUM_STORE) };
 }

@@ -1,7 +1,7 @@
 // A real Chromium on the built page.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
@@ -26,7 +26,11 @@ export const launch = () =>
 
 /** `faults` gathers what no page may do: throw, open a dialog, break its policy or ask another origin. */
 export async function visit(browser, url, options = {}) {
-  const page = await browser.newPage({ reducedMotion: 'reduce', ...options });
+  return visitIn(await browser.newContext({ reducedMotion: 'reduce', ...options }), url);
+}
+
+async function visitIn(context, url) {
+  const page = await context.newPage();
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(`dialog ${dialog.message()}`));
@@ -38,7 +42,7 @@ export async function visit(browser, url, options = {}) {
 
   async function download(link) {
     const [file] = await Promise.all([page.waitForEvent('download'), link.click()]);
-    return { name: file.suggestedFilename(), text: await text(await file.createReadStream()) };
+    return { name: file.suggestedFilename(), text: (await buffer(await file.createReadStream())).toString() };
   }
 
   /** axe's serious and critical findings, in both themes. */
@@ -57,5 +61,8 @@ export async function visit(browser, url, options = {}) {
     return found;
   }
 
-  return { page, faults, button, see, download, barriers };
+  /** Another tab of the same browser, with the same cookies. */
+  const tab = (other) => visitIn(context, other);
+
+  return { page, faults, button, see, download, barriers, tab };
 }

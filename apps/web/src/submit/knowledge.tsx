@@ -73,7 +73,7 @@ export function KnowledgeFields({ memory, glossary, corrected, setCorrected }: R
         {!memory.data && <JobField value={corrected} onChange={setCorrected} />}
       </Stack>
       <Stack gap="xs">
-        <Heading title="Glossary">Terms with the translations that they must get, in the same two columns.</Heading>
+        <Heading title="Glossary">Terms and their translations, in the same columns, or an onomasticon.</Heading>
         <FileField what="glossary" upload={glossary} />
       </Stack>
     </div>

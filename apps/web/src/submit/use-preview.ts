@@ -15,6 +15,8 @@ export function usePreview(request: { file?: string } | undefined) {
     enabled: request !== undefined && isCurrent,
     placeholderData: (last, query) => (query?.queryKey[1] === input ? last : undefined),
     gcTime: 0,
+    // The cure may lie in another tab, such as a first correction in the job that is to be the memory.
+    refetchOnWindowFocus: ({ state }) => state.error !== null,
   });
   return { data, error, refetch };
 }
