@@ -1,5 +1,6 @@
 // Times the review of a job of 100,000 rows in Chromium. Each action is a new server's first, in a new browser tab.
-// A STAND-IN replaces the model: it gives each generated row back in capitals, with a made-up probability.
+// Each row is two segments, which the review sorts and searches on their own.
+// A STAND-IN replaces the model: it gives each segment back in capitals, with a made-up probability.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,8 +16,9 @@ const corrections = 200;
 const runs = 3;
 const words = 'a-na KÙ.BABBAR ṣa-ru-pá-am qí-bi₄-ma ⅚ ma-na ṭup-pí-im ša ḫu-bu-ul DUMU <gap> i-ša-qal um-ma'.split(' ');
 
-const textOf = (row: number) =>
-  `${Array.from({ length: 20 }, (_, i) => words[(row * (i + 1) + i) % words.length]).join(' ')} no.${row}.`;
+const segmentOf = (number: number) =>
+  `${Array.from({ length: 10 }, (_, i) => words[(number * (i + 1) + i) % words.length]).join(' ')} no.${number}.`;
+const textOf = (row: number) => `${segmentOf(2 * row)}\n\n${segmentOf(2 * row + 1)}`;
 
 const standIn: Generator = {
   async generate({ sources }) {
@@ -37,14 +39,15 @@ async function makeJob(folder: string): Promise<string> {
   const settings = resolveSettings(options, [{ pinned, manifest: { id: 'stand-in' } }]);
   const input = Array.from({ length: rows }, (_, row) => textOf(row));
   const { id } = (await submitJob(store, { input, settings, attended: true })).job;
-  await runJob(store, id, { openGenerator: async () => standIn });
+  const { segments } = await runJob(store, id, { openGenerator: async () => standIn });
+  console.log(`${rows} rows, ${segments} segments`);
   for (let position = 1; position < rows; position += rows / corrections) {
     await correctSegment(store, id, { position, segment: 0 }, 'Corrected.');
   }
   return id;
 }
 
-/** Each is over when the first row is no longer row 1. */
+/** Each is over when the first segment is no longer of row 1. */
 const actions: Record<string, (page: Page) => Promise<unknown>> = {
   sort: (page) => page.getByLabel('Sort').selectOption('confidence'),
   search: (page) => page.getByRole('searchbox').fill('777.'),

@@ -56,6 +56,10 @@ it('keeps a correction through a restart, for the results, the labels and the hi
 it.each([
   ['PUT', () => segment(0, 'correction'), { translation: ' ' }, 'write a translation'],
   ['PUT', () => segment(9, 'correction'), { translation: 'x' }, 'no translated row'],
+  ['PUT', () => segment(0, 'correction'), { translation: 'x', replaces: -1 }, 'replaces'],
+  ['DELETE', () => segment(0, 'correction?replaces=last'), undefined, 'replaces'],
+  ['GET', () => segment(9, 'history'), undefined, 'no translated row'],
+  ['GET', () => `/v1/jobs/${id}/segments?from=12`, undefined, 'POSITION.SEGMENT'],
   ['GET', () => segment(-1, 'pool'), undefined, 'position'],
   ['GET', () => `/v1/jobs/${id}/rows?sort=length`, undefined, 'sort'],
   ['GET', () => `/v1/jobs/${id}/labels?format=txt`, undefined, 'format'],
