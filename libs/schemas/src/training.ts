@@ -36,7 +36,7 @@ export const trainingPlanSchema = z.strictObject({
     .max(16),
 });
 
-/** A training on the pairs of a finished translation. The job gives the notation, the prompt and the languages. */
+/** A training on the pairs of a finished translation. By default it takes the job's preset, prompt and languages. */
 export const jobTrainingSchema = z.strictObject({
   minConfidence: z
     .number()
@@ -48,7 +48,7 @@ export const jobTrainingSchema = z.strictObject({
   new: z.enum(['tiny', 'small', 'base']).optional(),
   validation: uploadIdSchema.optional().describe('An upload of pairs to judge the run by'),
   name: z.string().min(1).max(200).optional(),
-  ...pairOptionsSchema.pick({ from: true, to: true }).shape,
+  ...pairOptionsSchema.omit({ textColumn: true, targetColumn: true }).shape,
   ...stageOptionsSchema.shape,
 });
 

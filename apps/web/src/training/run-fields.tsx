@@ -26,6 +26,9 @@ export function runOf(base: string, form: FormData): JobTraining {
     name: textOf('name'),
     from: textOf('from'),
     to: textOf('to'),
+    preset: textOf('preset') as JobTraining['preset'],
+    // A prompt's last space counts.
+    prefix: (form.get('prefix') as string) || undefined,
     lora: form.has('lora') || undefined,
   };
 }
@@ -55,7 +58,7 @@ export function BaseFields({ value, onChange }: { value: string; onChange: (base
   );
 }
 
-export function RunFields() {
+export function RunFields({ presets }: { presets: string[] }) {
   return (
     <div className="columns">
       {Object.entries(numberFields).map(([name, label]) => (
@@ -63,6 +66,8 @@ export function RunFields() {
       ))}
       <TextInput name="from" label="From language" placeholder="A code, such as en" />
       <TextInput name="to" label="To language" placeholder="A code, such as de" />
+      <NativeSelect name="preset" label="Preset" data={[{ value: '', label: 'Automatic' }, ...presets]} />
+      <TextInput name="prefix" label="Prompt" placeholder="Automatic" />
     </div>
   );
 }

@@ -22,7 +22,7 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-export function TrainPage(_: { server: ServerInfo }) {
+export function TrainPage({ server }: { server: ServerInfo }) {
   useDocumentTitle('Train · Karum');
   const [, navigate] = useLocation();
   const [address, setAddress] = useSearchParams();
@@ -90,8 +90,8 @@ export function TrainPage(_: { server: ServerInfo }) {
         <Section title="Model">
           <BaseFields value={base} onChange={(model) => remember('model', model)} />
           <details>
-            <summary>Length, learning rate and languages</summary>
-            <RunFields />
+            <summary>Length, learning rate, languages and preset</summary>
+            <RunFields presets={server.presets} />
           </details>
         </Section>
         <Section title="Validation">
