@@ -4,6 +4,7 @@ import { useSearchParams } from 'wouter';
 import type { Comparison, Difference, DifferencePage } from '#schemas';
 import { call, jobPath } from '../api/http.js';
 import { count, countOf, Failure, Pager, Waiting } from '../shell/parts.js';
+import { changedWords } from './changed-words.js';
 import { Table } from './table.js';
 
 export interface JobPair {
@@ -12,17 +13,11 @@ export interface JobPair {
 }
 
 const limit = 25;
-const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
-const wordsOf = (text: string) => Array.from(segmenter.segment(text), ({ segment }) => segment);
 
-/** A translation, with the words marked that the other has fewer of. */
 function Side({ side, other }: { side: Difference['first']; other: string }) {
-  const unmatched = wordsOf(other);
-  const words = wordsOf(side.translation).map((word, i) => {
-    const match = unmatched.indexOf(word);
-    if (match >= 0) unmatched.splice(match, 1);
-    return match >= 0 || !word.trim() ? word : <mark key={i}>{word}</mark>;
-  });
+  const words = changedWords(side.translation, other).map(({ word, isChanged }, i) =>
+    isChanged ? <mark key={i}>{word}</mark> : word,
+  );
   return (
     <>
       <div dir="auto">{words}</div>

@@ -30,7 +30,7 @@ export function Scores({ scores }: Pick<Comparison, 'scores'>) {
         Scores
       </Title>
       <Table
-        columns={['Metric', 'First', 'Second', 'Second less first', 'Better']}
+        columns={['Metric', 'First', 'Second', 'Difference', 'Better']}
         rows={scores.metrics.map(({ metric, first, second, difference, pValue, better }) => ({
           key: metric,
           cells: [
@@ -48,7 +48,8 @@ export function Scores({ scores }: Pick<Comparison, 'scores'>) {
         }))}
       />
       <Text size="sm" c="dimmed">
-        On {countOf(scores.rows, 'row')} with a reference, with 95% intervals. Corrections are left out.
+        On {countOf(scores.rows, 'row')} with a reference, with 95% intervals. The difference is the second's score less
+        the first's. Corrections are left out.
       </Text>
     </Stack>
   );

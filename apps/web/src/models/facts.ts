@@ -3,11 +3,13 @@ import type { ServedModel } from '#schemas';
 import { countOf } from '../shell/parts.js';
 
 const languageNames = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+/** Browsers have no names for these. */
+const presetLanguages = new Map(Object.entries({ akk: 'Akkadian', nah: 'Nahuatl' }));
 
 /** A model's own code, such as `deu_Latn`, is not always a valid tag. */
 export function languageName(code: string): string {
   try {
-    return languageNames.of(code.replace(/_XX$/, '').replaceAll('_', '-')) ?? code;
+    return languageNames.of(code.replace(/_XX$/, '').replaceAll('_', '-')) ?? presetLanguages.get(code) ?? code;
   } catch {
     return code;
   }

@@ -1,4 +1,4 @@
-import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
+import { Box, Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import type { JobTraining } from '#schemas';
 import { useModels } from '../api/queries.js';
 import { labelOf } from '../models/facts.js';
@@ -60,7 +60,7 @@ export function BaseFields({ value, onChange }: { value: string; onChange: (base
 
 export function RunFields({ presets }: { presets: string[] }) {
   return (
-    <div className="columns">
+    <Box className="columns" mt="sm">
       {Object.entries(numberFields).map(([name, label]) => (
         <TextInput key={name} name={name} label={label} type="number" min={0} step="any" placeholder="Automatic" />
       ))}
@@ -68,6 +68,6 @@ export function RunFields({ presets }: { presets: string[] }) {
       <TextInput name="to" label="To language" placeholder="A code, such as de" />
       <NativeSelect name="preset" label="Preset" data={[{ value: '', label: 'Automatic' }, ...presets]} />
       <TextInput name="prefix" label="Prompt" placeholder="Automatic" />
-    </div>
+    </Box>
   );
 }
