@@ -27,7 +27,7 @@ function Outcome(pair: JobPair) {
   );
 }
 
-export function ComparePage(_: { server: ServerInfo }) {
+export function ComparePage(_props: { server: ServerInfo }) {
   useDocumentTitle('Compare · Karum');
   const [address, setAddress] = useSearchParams();
   const pair = { first: address.get('first') ?? '', second: address.get('second') ?? '' };

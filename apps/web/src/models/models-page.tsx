@@ -81,7 +81,7 @@ function rowOf(model: ServedModel) {
   return { key: model.name, cells };
 }
 
-export function ModelsPage(_: { server: ServerInfo }) {
+export function ModelsPage(_props: { server: ServerInfo }) {
   useDocumentTitle('Models · Karum');
   const { data: models, error, isPending, refetch } = useModels();
   return (
