@@ -110,7 +110,7 @@ describe.skipIf(lacksBrowser())('the page', () => {
     const { name, text } = await download(page.getByRole('menuitem', { name: 'CSV' }));
     expect(name).toBe('Kt 94.k v1.2.translated.csv');
     expect(text).toMatch(/^\uFEFFid,source,translation,confidence,flags,tablet,weight\n0,um-ma sza2-lim-ma,/);
-    expect(text).toMatch(/,"?007"?,"?1\.50"?\n/);
+    expect(text).toMatch(/,"007","1\.50"\n.*,"1\.10",0\.5\n$/s);
     expect(faults).toEqual([]);
   });
 

@@ -18,6 +18,9 @@ export const formatLabels: Record<ServerInfo['formats'][number], string> = {
   submission: 'Kaggle submission',
 };
 
+const byLabelOrder = (a: string, b: string) =>
+  Object.keys(formatLabels).indexOf(a) - Object.keys(formatLabels).indexOf(b);
+
 /** The requests behind a job's buttons. */
 export function useJobActions({ id }: AnyStatus) {
   const control = useMutation({
@@ -52,7 +55,7 @@ function Download({ job, server, download }: { job: ServedStatus; server: Server
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        {server.formats.map((format) => (
+        {server.formats.toSorted(byLabelOrder).map((format) => (
           <Menu.Item
             key={format}
             onClick={() =>
@@ -60,6 +63,11 @@ function Download({ job, server, download }: { job: ServedStatus; server: Server
             }
           >
             {formatLabels[format]}
+            {format === 'xlsx' && (
+              <Text size="xs" c="dimmed">
+                Keeps ids such as 007 as typed
+              </Text>
+            )}
           </Menu.Item>
         ))}
       </Menu.Dropdown>

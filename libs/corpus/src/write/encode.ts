@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { cellText, fieldOf, jsonText } from '../cells.js';
 import type { Format } from '../formats.js';
-import { innerFormula, needsGuard } from './guard.js';
+import { innerFormula, needsGuard, rewritten } from './guard.js';
 import type { Batches, Layout } from './layout.js';
 
 type Encoder = (batches: Batches, layout: Layout) => AsyncIterable<string | Uint8Array>;
@@ -38,7 +38,8 @@ function spreadsheet(delimiter: string): Encoder {
       return `'${text}`;
     }
     const cellsOf = (record: object) => columns.map((column) => guarded(fieldOf(record, column)));
-    return delimited(batches, columns.map(guarded), cellsOf, { delimiter, quoted: [innerFormula], bom: byteOrderMark });
+    const quoted = byteOrderMark ? [innerFormula, rewritten] : [innerFormula];
+    return delimited(batches, columns.map(guarded), cellsOf, { delimiter, quoted, bom: byteOrderMark });
   };
 }
 

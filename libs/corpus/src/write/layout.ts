@@ -9,7 +9,7 @@ export interface Layout {
   textColumn: string;
   /** Parquet and xlsx give these columns the type that they had in the input. */
   types?: ColumnTypes;
-  /** Starts CSV and TSV with the mark by which Excel knows UTF-8. */
+  /** For a spreadsheet: starts CSV and TSV with the mark by which Excel knows UTF-8, and quotes ids such as 007. */
   byteOrderMark?: boolean;
   /** Called for each cell of CSV or TSV that is given an apostrophe. */
   onGuard?: () => void;
