@@ -78,7 +78,7 @@ function ModelField({ request: { models }, served, choose }: Settings) {
 
 const sides = {
   from: { label: 'From', description: 'The language of the text, such as en.' },
-  to: { label: 'To', description: 'The language to write, such as de or zh-Hant.' },
+  to: { label: 'To', description: 'The language to write, such as de.' },
 };
 
 function LanguageField({ side, request, served, chosen, choose }: Settings & { side: keyof typeof sides }) {

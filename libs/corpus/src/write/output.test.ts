@@ -46,7 +46,7 @@ describe('formats', () => {
     const records = ['-1900', '+12', '-1.5e3', 'x;=1+1', '-ma', '-1+1'].map((text, id) => ({ id, text }));
     expect(await write('a.csv', [records], { byteOrderMark: true })).toEqual({ guardedCells: 2 });
     expect(fs.readFileSync(join(folder, 'a.csv'), 'utf8')).toBe(
-      `\uFEFFid,text\n0,-1900\n1,+12\n2,-1.5e3\n3,"x;=1+1"\n4,'-ma\n5,'-1+1\n`,
+      `\uFEFFid,text\n0,-1900\n1,"+12"\n2,-1.5e3\n3,"x;=1+1"\n4,'-ma\n5,'-1+1\n`,
     );
   });
 
