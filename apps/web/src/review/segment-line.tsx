@@ -6,7 +6,8 @@ import { Marked } from './marked.js';
 import { OpenSegment } from './open-segment.js';
 import { type Correction, useCorrection } from './use-correction.js';
 
-function Place({ segment: { position, segment, segmentsInRow, id, marks } }: { segment: ListedSegment }) {
+function Place({ listed, headsRow }: { listed: ListedSegment; headsRow: boolean }) {
+  const { position, segment, segmentsInRow, id, marks } = listed;
   return (
     <Group className="row-head" gap="0 0.6rem">
       <span>Row {count(position + 1)}</span>
@@ -15,7 +16,7 @@ function Place({ segment: { position, segment, segmentsInRow, id, marks } }: { s
           <Marked text={id} marks={marks.id} />
         </b>
       )}
-      {segmentsInRow > 1 && (
+      {segmentsInRow > 1 && !headsRow && (
         <span>
           segment {count(segment + 1)} of {count(segmentsInRow)}
         </span>
@@ -87,7 +88,7 @@ export function SegmentLine({ job, listed, isOpen, follows, isFollowed, onOpen, 
       data-continues={continuesRow || undefined}
       onKeyDown={({ key, nativeEvent }) => isOpen && key === 'Escape' && !nativeEvent.isComposing && onClose()}
     >
-      {!continuesRow && <Place segment={segment} />}
+      {!continuesRow && <Place listed={segment} headsRow={isFollowed && segment.segment === 0} />}
       {isOpen && !follows && <Neighbour segment={segment} side="before" />}
       <div className="sides">
         <div className="text source" dir="auto">

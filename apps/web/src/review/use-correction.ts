@@ -50,15 +50,16 @@ export function useCorrection(job: string, listed: ListedSegment) {
     onSettled: () => void queries.invalidateQueries({ queryKey: ['changes', job] }),
   });
 
+  const isOutdated = !isPending && draft !== undefined && draft.replaces < version;
   // A save may have arrived though its answer did not, as when the page was closed.
-  const isSavedAlready = !isPending && segment.corrected && draft?.text.trim() === segment.translation;
+  const isSavedAlready = isOutdated && segment.corrected && draft.text.trim() === segment.translation;
   useEffect(() => {
     if (isSavedAlready) setDraft(job, key, undefined);
   }, [isSavedAlready, job, key]);
 
   const text = draft?.text ?? segment.translation;
-  const hasConflict = !isPending && draft !== undefined && draft.replaces < version;
-  const canSave = text.trim() !== '' && (isPending || !(segment.corrected && text.trim() === segment.translation));
+  const hasConflict = isOutdated && !isSavedAlready;
+  const canSave = text.trim() !== '' && (draft !== undefined || !segment.corrected) && !hasConflict;
 
   function save(replaces = draft?.replaces ?? version): void {
     setDraft(job, key, { text, replaces });
@@ -70,7 +71,7 @@ export function useCorrection(job: string, listed: ListedSegment) {
     draft,
     text,
     hasConflict,
-    canSave: canSave && !hasConflict,
+    canSave,
     isSaving: isPending,
     /** A refusal is told by showing both texts, once the other has come. */
     error: hasConflict && hasStatus(error, 409) ? null : error,

@@ -48,14 +48,19 @@ const assembledRow = rowSchema.extend({
 });
 export const assembledWindowSchema = z.object({ rows: z.array(assembledRow), seconds });
 
+/** Checked in one loop, since a schema for each of a large job's numbers would slow its first search. */
+const numbers = (isValid: (value: number) => boolean) =>
+  z.custom<number[]>((list) => Array.isArray(list) && list.every((item) => typeof item === 'number' && isValid(item)));
+const integers = numbers(Number.isInteger);
+
 /** Flags are bits. */
-const verdictLists = z.object({ confidences: z.array(z.number().min(0).max(1)), flags: z.array(z.int()) });
+const verdictLists = z.object({ confidences: numbers((value) => value >= 0 && value <= 1), flags: integers });
 
 export const catalogueSchema = verdictLists.extend({
   /** Three folded lines for each row: its id, its segments' sources, and their translations. Tabs part the segments. */
   texts: z.array(z.string()),
   /** How many segments each row has, and the verdicts of all of them. Earlier releases catalogued only whole rows. */
-  segments: verdictLists.extend({ counts: z.array(z.int()) }).optional(),
+  segments: verdictLists.extend({ counts: integers }).optional(),
 });
 
 /** One with no translation withdraws those before it. */
