@@ -74,9 +74,8 @@ describe.skipIf(lacksBrowser())('the review', () => {
     await page.route('**/correction', (route) => route.abort(), { times: 1 });
     await press('Control+Enter');
     await button(/^Row 2, .*not saved$/).waitFor();
-    await press('k', 'Enter', 'Control+Enter', 'Control+Enter');
+    await press('Escape', 'k', 'Enter', 'Control+Enter', 'Control+Enter');
     await poll(translations).toEqual(['ONE a b c', 'TWO d e']);
-    await press('Enter');
     await type(' f');
     expect(await box.inputValue()).toBe('TWO d e f');
     expect(faults).toEqual([]);

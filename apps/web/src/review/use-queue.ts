@@ -29,10 +29,12 @@ export function useQueue({ page, view, open, setOpen, turnTo }: Options) {
   }
 
   function close(): void {
+    crossing.current = undefined;
     if (open) goTo(open, false);
     setOpen(undefined);
   }
 
+  /** The last segment of all stays open, so that typing on after a save does not act as shortcuts. */
   function step(by: Direction, opens: boolean): void {
     const from = opens ? open : focusedKey();
     const target = from ? keys[keys.indexOf(from) + by] : keys[0];
@@ -41,7 +43,7 @@ export function useQueue({ page, view, open, setOpen, turnTo }: Options) {
     else if (from && start) {
       crossing.current = { from, by, opens };
       turnTo(start);
-    } else if (opens) close();
+    }
   }
 
   const arrive = useEffectEvent(() => {
