@@ -1,6 +1,5 @@
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { pairwise } from '#mbr';
 import { run, submit } from '../support/jobs.js';
 import { recordsOf, startKarum } from '../support/karum.js';
 import { freshEnv, startServer } from './server.js';
@@ -34,8 +33,8 @@ it('previews the segments that the job will have, and makes no job', async () =>
 it("gives a segment's pairwise scores", async () => {
   const { candidates, scores } = await server.client.pool(id, { position: 0, segment: 0 });
   expect(candidates.map(({ text }) => text)).toEqual(['THE WALL FELL', 'the wall fell 0']);
-  const { utility } = await server.client.status(id);
-  expect(scores).toEqual(pairwise(['THE WALL FELL', 'the wall fell 0'], { utility, source: 'the wall fell' }));
+  // The two share no letter in the same case, and terms that judge one candidate alone are left out.
+  expect(scores.flat().map(Math.round).join(' ')).toBe('100 0 0 100');
 });
 
 it('keeps a correction through a restart, for the results, the labels and the histogram', async () => {
