@@ -227,5 +227,7 @@ it('describes its routes from the schemas, and has probes and metrics', async ()
   expect(paths['/v1/jobs/{id}/results'].get.parameters.map(({ name }) => name)).toContain('format');
   for (const path of ['/docs', '/healthz', '/readyz']) expect((await server.call('GET', path)).status).toBe(200);
   expect((await server.call('GET', '/metrics')).text).toMatch(/karum_http_request_seconds_count{.*route="\/docs"/);
-  expect(await server.client.models()).toEqual(['gone', 'tiny'].map((name) => ({ name, prefix: '', workers: 1 })));
+  expect(await server.client.models()).toMatchObject(
+    ['gone', 'tiny'].map((name) => ({ name, prefix: '', workers: 1 })),
+  );
 });

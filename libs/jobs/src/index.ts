@@ -12,7 +12,7 @@ export * from './tasks/local-queue.js';
 export * from './tasks/loop.js';
 export * from './tasks/pause.js';
 export * from './tasks/run-task.js';
-export { talliesOf, type Tally } from './tasks/tally.js';
+export { talliesOf, type Tally, tallyFolder } from './tasks/tally.js';
 export * from './tasks/task.js';
 export * from './uploads.js';
 export * from './usage.js';

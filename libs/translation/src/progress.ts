@@ -1,4 +1,4 @@
-import { talliesOf, type Tally } from '#jobs';
+import { talliesOf, type Tally, tallyFolder } from '#jobs';
 import type { Job, Report, TranslationDetails } from '#schemas';
 import type { Store } from '#store';
 import { type Inventory, inventoryOf, rowsBefore, unreduced } from './objects/inventory.js';
@@ -46,7 +46,7 @@ function paceWithin(running: Tally[], left: Size) {
 
 async function generation(stored: StoredJob, { hasPool }: Inventory, isUnderWay: boolean) {
   const [shards, total] = [allShards(stored), sizeOf(stored)];
-  const tallies = isUnderWay && stored.plan ? await talliesOf(stored.store, stored.job) : [];
+  const tallies = isUnderWay ? await talliesOf(stored.store, stored.job) : [];
   const models = stored.job.settings.models.map(async ({ pinned }, model) => {
     const done = shards.filter((shard) => hasPool(shard, model));
     const running = tallies.filter(
@@ -96,12 +96,17 @@ async function progressOf(stored: StoredJob, found: Inventory, isUnderWay: boole
 const complete: Inventory = { open: [], hasPool: () => true, isPooled: () => true };
 
 /** Most of the unfinished jobs in a list are waiting their turn, which one request can show. */
-async function inventoryFor(stored: StoredJob, isLikelyDone: boolean): Promise<Inventory> {
+async function isWaiting(stored: StoredJob): Promise<boolean> {
   const needsPools = stored.job.settings.models.length > 0 && stored.windows[0]?.shards.length > 0;
-  if (isLikelyDone || !needsPools || (await stored.store.names(`${stored.folder}/pools`)).length > 0)
-    return inventoryOf(stored);
-  return { open: [...stored.windows.keys()], hasPool: () => false, isPooled: () => false };
+  const names = needsPools && (await stored.store.names(stored.folder));
+  return names && !names.includes('pools') && !names.includes(tallyFolder);
 }
+
+const untouched = ({ windows }: StoredJob): Inventory => ({
+  open: [...windows.keys()],
+  hasPool: () => false,
+  isPooled: () => false,
+});
 
 function finished({ settings, utility }: Job, report: Report, segments: number) {
   const all = { done: segments, total: segments };
@@ -116,10 +121,12 @@ export async function describe(store: Store, job: Job, isLikelyDone = true) {
   let report = isLikelyDone ? await reportSlot.find() : undefined;
   if (report?.translated !== undefined) return finished(job, report, report.translated);
   const stored = await storedJob(store, job);
-  const found = stored.plan && !report ? await inventoryFor(stored, isLikelyDone) : complete;
+  const isOpen = stored.plan !== undefined && !report;
+  const hasBegun = isOpen && (isLikelyDone || !(await isWaiting(stored)));
+  const found = hasBegun ? await inventoryOf(stored) : isOpen ? untouched(stored) : complete;
   if (stored.plan && found.open.length === 0) report ??= await reportSlot.find();
   if (report) return finished(job, report, sizeOf(stored).segments);
-  const progress = await progressOf(stored, found, !job.halted);
+  const progress = await progressOf(stored, found, hasBegun && !job.halted);
   const details: TranslationDetails = { ...progress, utility: job.utility, settings: job.settings };
   return { phase: stored.plan ? 'running' : 'planning', details } as const;
 }

@@ -18,7 +18,8 @@ const tallySchema = z.object({
 });
 export type Tally = z.output<typeof tallySchema>;
 
-const folderOf = ({ id }: JobRecord) => `${jobFolder(id)}/tallies`;
+export const tallyFolder = 'tallies';
+const folderOf = ({ id }: JobRecord) => `${jobFolder(id)}/${tallyFolder}`;
 
 /** Counts what a running task has finished. It shapes only the status, so a fault in storing it is let pass. */
 export function startTally(store: Store, job: JobRecord, task: Task) {
