@@ -33,6 +33,16 @@ describe.each([...tinyNames, ...published])('%s', (name) => {
 
   test('gives the log-probabilities that Transformers gives', () => expectRecordedLogProbs(model, forced));
 
+  test('rates a given translation as Transformers does, less its forced tokens', async () => {
+    const { source, target, logProbs } = forced.find((one) => one.target !== undefined);
+    const [[rating]] = await generator.rate({ prefix: '', ...pair, pairs: [{ source, targets: [target, 'a'] }] });
+    expect(logProbs.length - rating.tokens).toBeLessThanOrEqual(1);
+    expect(rating.logProb).toBeCloseTo(
+      logProbs.slice(-rating.tokens).reduce((a, b) => a + b),
+      1,
+    );
+  });
+
   test.each(searches)('finds what Transformers finds: $name', async ({ source, recipe, results }) => {
     const request = { prefix: '', sources: [source], recipe: recipeSchema.parse(recipe), seed: 0, ...pair };
     const [{ draws }] = await generator.generate(request);

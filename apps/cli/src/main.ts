@@ -13,9 +13,10 @@ const program = new Command('karum')
   .exitOverride();
 
 /** The files of commands/, in the order of the help. */
-const commands = 'translate train normalize select score inspect label models serve jobs view storage doctor'.split(
-  ' ',
-);
+const commands =
+  'translate train normalize select tune score rate align inspect label models serve jobs view storage doctor'.split(
+    ' ',
+  );
 
 async function run(asked: string): Promise<void> {
   for (const name of commands.includes(asked) ? [asked] : commands) {

@@ -8,7 +8,7 @@ const metrics = [
 ] as const;
 
 const fixed = (value: number) => value.toFixed(2);
-const signed = (value: number) => `${value > 0 ? '+' : ''}${fixed(value)}`;
+export const signed = (value: number) => `${value > 0 ? '+' : ''}${fixed(value)}`;
 
 function rowTable(rows: NonNullable<Score['rows']>): string {
   const cells = rows.map((row) => [row.id, ...metrics.map(([metric]) => fixed(row[metric]))]);

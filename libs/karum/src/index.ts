@@ -9,3 +9,4 @@ export * from './storage/storage.js';
 export { trainingsOnServer } from './train/on-server.js';
 export { trainingsOnStore } from './train/on-store.js';
 export type { TrainingWatch } from './train/trainings.js';
+export { withRater } from './pairs/rater.js';

@@ -66,6 +66,18 @@ export const outputOptions = {
   format: { type: 'text', help: 'csv, tsv, jsonl, txt, xlsx, parquet or submission (default: from the extension)' },
 } as const satisfies Options;
 
+const { preset, prefix, precision } = jobOptions;
+
+/** How a model is asked outside a job. */
+export const modelOptions = { ...languageOptions, preset, prefix, precision } as const satisfies Options;
+
+// prettier-ignore
+/** Which rated pairs are kept. */
+export const filterOptions = {
+  minConfidence: { type: 'number', value: 'x', max: 1, help: 'write only the pairs with at least this confidence, from 0 to 1' },
+  keep: { type: 'number', value: 'share', max: 1, help: 'write only the most confident share of them, from 0 to 1' },
+} as const satisfies Options;
+
 /** What is written of a job, which is no part of its identity. */
 export const resultOptions = {
   nBest: { type: 'integer', min: 1, help: "write each segment's best candidates, ranked by utility" },

@@ -16,6 +16,12 @@ export const stageOptions = {
   },
   labelSmoothing: { type: 'number', max: 0.9, help: 'the share spread over all tokens (default: 0.1)' },
   dropout: { type: 'number', max: 0.9, help: 'the share of activations dropped (default: 0.1)' },
+  subwordDropout: {
+    type: 'number',
+    value: 'x',
+    max: 0.5,
+    help: 'the share of tokens that are cut into smaller ones, anew in each epoch (default: 0.1 for a new model, else 0)',
+  },
   weightDecay: { type: 'number', max: 1, help: "AdamW's weight decay (default: 0.01)" },
   clip: { type: 'number', help: 'the largest norm of a gradient, or 0 for any (default: 1)' },
   lora: { type: 'on', help: 'train a LoRA adapter and leave the weights as they are' },

@@ -10,7 +10,7 @@ const widening = (samples: number, unlessAgreed: number): RecipeInput => ({
     { type: 'sample', count: samples, temperature: 0.6 },
     { type: 'beam', beams: 8, unlessAgreed },
   ],
-  utility: { 'bleu-chrf': 2, faithfulness: 1 },
+  utility: { 'bleu-chrf': 2, faithfulness: 1, reverse: 1 },
   stopLoops: true,
 });
 

@@ -9,3 +9,4 @@ export { type Name, Onomasticon, wholeNames } from './glossary/names.js';
 export { type FoundTerm, hasTerm, Terms } from './glossary/terms.js';
 export { plainSpelling, wordsIn } from './glossary/words.js';
 export { type Boundary } from './cut.js';
+export { proseBoundaries } from './prose/boundaries.js';

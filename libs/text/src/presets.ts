@@ -1,10 +1,12 @@
 import { isGap } from './akkadian/gaps.js';
 import { cutLoop, normalizeAkkadian, normalizeStarter, tidyTranslation } from './akkadian/notation.js';
-import { splitTablet } from './akkadian/tablets.js';
+import { splitTablet, tabletBoundaries } from './akkadian/tablets.js';
+import type { Boundary } from './cut.js';
 import { isShort } from './flags/length.js';
 import { unmatchedNumbers } from './flags/numbers.js';
 import { unmatchedQuantities } from './flags/quantities.js';
 import { writeSep } from './nahuatl.js';
+import { proseBoundaries } from './prose/boundaries.js';
 import { joinInLayout, joinWithSpaces, type TranslatedSegment } from './prose/join.js';
 import { trimBlanks, wrap } from './prose/lines.js';
 import { type AskTokenizer, type ModelInput, prepareNotation, prepareProse } from './prose/prepare.js';
@@ -21,6 +23,8 @@ export interface Preset {
   segmentBytes: number;
   /** Cuts a row into segments of at most `maxBytes`, in order. Only layout lies between them. */
   split(this: void, row: string, maxBytes: number): string[];
+  /** Every place where a sentence of a source may end, with the log-odds that it does. */
+  boundaries(this: void, source: string): Boundary[];
   /** A source in the notation that the model was trained on. */
   normalize(this: void, source: string): string;
   /** The translation of a normalised segment that needs no model, such as an empty one or a lone gap. */
@@ -46,6 +50,7 @@ const raw: Preset = {
   tokenize: '13a',
   segmentBytes: 400,
   split: splitLongRow,
+  boundaries: proseBoundaries,
   normalize: (text) => text.trim(),
   verbatim: (segment) => (segment === '' ? '' : undefined),
   tidy: (text) => text.trim(),
@@ -68,6 +73,7 @@ const akkadian: Preset = {
   tokenize: '13a',
   segmentBytes: 256,
   split: splitTablet,
+  boundaries: tabletBoundaries,
   normalize: normalizeAkkadian,
   verbatim: (segment) => (isGap(segment) ? '<gap>' : raw.verbatim(segment)),
   prepare: prepareNotation,

@@ -20,4 +20,4 @@ export {
 } from './submit/settings.js';
 export { type Submission, submitJob } from './submit/submit.js';
 export { Clock } from './stages/clock.js';
-export type { KnownPair, PairsInput } from './knowledge/read.js';
+export { isPairs, type KnownPair, type PairsInput } from './knowledge/read.js';

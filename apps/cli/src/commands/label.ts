@@ -46,6 +46,7 @@ export function addCommand(program: Command): void {
     .description('write three training stages, a validation set that leaks into none, and a data card')
     .argument('[jobs...]', `each ${runHelp}`)
     .option('--in-domain <files...>', 'the human pairs for stage 3 and validation (default: those of --human)')
+    .option('--model <model>', 'a model with which to cut long human pairs into sentence pairs')
     .option('--names <file>', 'an onomasticon, to add Old Assyrian formulas and variants to stage 1')
     .option('--validation <share>', 'the share of in-domain tablets to hold out', decimal, 0.05)
     .requiredOption('-o, --output <folder>', 'where to write')

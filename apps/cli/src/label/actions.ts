@@ -4,7 +4,8 @@ import { InputError, parseInput } from '#errors';
 import { jobOptionsSchema } from '#schemas';
 import { checkPairOutput, countRows, type FiltersInput, inBatches, openSynthesis, readHumanPairs } from '#labels';
 import { readTexts, type RecoverOptions, recoverPairs, selectPairs, splitRows, type StagesOptions } from '#labels';
-import { type SynthesisOptions, writePairs, writeStages } from '#labels';
+import { withRater } from '#karum';
+import { type Aligner, type SynthesisOptions, writePairs, writeStages } from '#labels';
 import { presets } from '#text';
 import { table } from '../table.js';
 import { openRun } from './runs.js';
@@ -13,7 +14,7 @@ type OutputFlags = Partial<Record<'output' | 'format', string>>;
 type Files = Partial<Record<'human' | 'exclude', string[]>>;
 
 type PairsFlags = OutputFlags & FiltersInput & Files & { server?: string; preset?: string };
-type StagesFlags = StagesOptions & { server?: string };
+type StagesFlags = StagesOptions & { server?: string; model?: string };
 type SynthesizeFlags = OutputFlags & SynthesisOptions & Pick<Files, 'human'>;
 type RecoverFlags = OutputFlags & RecoverOptions & { report?: string };
 
@@ -34,12 +35,14 @@ export async function pairs(job: string, { output: path, format, server, ...flag
   console.error(table(countRows({ '': selection.counts })));
 }
 
-export async function stages(jobs: string[], { server, ...flags }: StagesFlags): Promise<void> {
+export async function stages(jobs: string[], { server, model, ...flags }: StagesFlags): Promise<void> {
   if (flags.templates !== undefined && flags.names === undefined) {
     throw new InputError('Templates are filled with names. Give an onomasticon with --names.');
   }
   const runs = await Promise.all(jobs.map((job) => openRun(job, server)));
-  const report = await writeStages(runs, { ...flags, preset: presetOf(flags.preset) }, jobs);
+  const preset = presetOf(flags.preset);
+  const write = (aligner?: Aligner) => writeStages(runs, { ...flags, preset, aligner }, jobs);
+  const report = await (model === undefined ? write() : withRater({ model, preset }, write));
   console.error(`${table(countRows(report.counts))}\n\n${table(splitRows(report))}`);
 }
 

@@ -27,6 +27,7 @@ export type FiltersInput = z.input<typeof filtersSchema>;
 export const reasons = {
   excludedTablet: 'held-out tablet',
   excludedText: 'held-out text',
+  misfit: 'does not align',
   translated: 'has a human translation',
   flagged: 'flagged',
   empty: 'no text',

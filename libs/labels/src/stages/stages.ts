@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Input } from '#corpus';
 import { InputError, parseInput } from '#errors';
 import { type PresetName, presets } from '#text';
+import { type Aligner, alignPairs } from '../align/align.js';
 import { Fingerprints } from '../fingerprints.js';
 import { HeldOut } from '../overlap/held-out.js';
 import { type Counts, type FiltersInput, filtersSchema, noCounts, type Reason } from '../pseudo/filters.js';
@@ -27,6 +28,8 @@ export interface StagesOptions extends FiltersInput, Omit<SynthesisOptions, 'nam
   /** The share of the in-domain tablets that is held out. */
   validation: number;
   preset?: PresetName;
+  /** With a model, human pairs that are longer than a segment are cut into sentence pairs. */
+  aligner?: Aligner;
 }
 
 /** Keeps what `seen` does not have yet, and counts the rest. */
@@ -41,6 +44,21 @@ function unseen(pairs: LabelledPair[], seen: Fingerprints, counts: Counts, keyOf
 const bothSides = ({ source, translation }: LabelledPair) => `${source}\0${translation}`;
 const sourceOf = ({ source }: LabelledPair) => source;
 
+/** Puts the sentence pairs of each long pair in its place. What does not fit is counted. */
+async function inSentences(pairs: LabelledPair[], counts: Counts, aligner?: Aligner): Promise<LabelledPair[]> {
+  const isLong = ({ source }: LabelledPair) => aligner && Buffer.byteLength(source) > aligner.segmentBytes;
+  if (!pairs.some(isLong)) return pairs;
+  const aligned = (await alignPairs(pairs.filter(isLong), aligner!)).reverse();
+  return pairs.flatMap((pair) => {
+    if (!isLong(pair)) return pair;
+    const parts = aligned.pop()!;
+    const fitting = parts.filter(({ misfit }) => !misfit);
+    counts.read += parts.length - 1;
+    counts.removed.misfit += parts.length - fitting.length;
+    return fitting.map(({ source, translation }) => ({ ...pair, source, translation }));
+  });
+}
+
 /** Draws the validation set, and clears the rest of the human pairs of it. */
 async function splitHuman(options: StagesOptions, preset: PresetName) {
   const counts = noCounts();
@@ -52,8 +70,13 @@ async function splitHuman(options: StagesOptions, preset: PresetName) {
   const exclude = [...excluded, ...drawn];
   const heldOut = new HeldOut(exclude);
   const seen = new Fingerprints();
-  const clear = (pairs: LabelledPair[]) => unseen(clearOf(heldOut, pairs, counts), seen, counts, bothSides);
-  const stage3 = clear(inDomain);
+  async function clear(pairs: LabelledPair[]) {
+    const whole = clearOf(heldOut, pairs, counts);
+    const cut = await inSentences(whole, counts, options.aligner);
+    // A sentence may equal a held-out one though its tablet does not.
+    return unseen(cut === whole ? whole : clearOf(heldOut, cut, counts), seen, counts, bothSides);
+  }
+  const stage3 = await clear(inDomain);
   if (stage3.length === 0) {
     throw new InputError(
       `Of ${inDomain.length} human pairs in the domain, none is left to train on. ` +
@@ -61,9 +84,14 @@ async function splitHuman(options: StagesOptions, preset: PresetName) {
     );
   }
   const all = [...inDomain, ...others];
-  counts.read = all.length;
-  const validation = unseen(drawn, new Fingerprints(), noCounts(), bothSides);
-  return { all, exclude, heldOut, counts, validation, stage3, stage2: [...stage3, ...clear(others)] };
+  counts.read += all.length;
+  const validation = unseen(
+    await inSentences(drawn, noCounts(), options.aligner),
+    new Fingerprints(),
+    noCounts(),
+    bothSides,
+  );
+  return { all, exclude, heldOut, counts, validation, stage3, stage2: [...stage3, ...(await clear(others))] };
 }
 
 /** What the runs' filters read and removed, together. What they keep is counted as it is written. */
@@ -90,7 +118,11 @@ async function* pairsOf(selections: PairSelection[], origin: 'human' | 'model') 
 export async function writeStages(runs: Run[], options: StagesOptions, runFiles: Input[] = []): Promise<StagesReport> {
   const { output, format, names, seed, validation } = options;
   const filters = parseInput(filtersSchema, options, 'filters');
-  const preset = options.preset ?? runs.find((run) => run.preset)?.preset ?? (names ? 'akkadian' : 'plain');
+  const preset =
+    options.preset ??
+    options.aligner?.presetName ??
+    runs.find((run) => run.preset)?.preset ??
+    (names ? 'akkadian' : 'plain');
   const inputs = [options.human, options.inDomain, options.exclude, names, options.templates, runFiles].flat();
   const folder = await openSetFolder(output, format, inputs);
   const synthesize = names === undefined ? () => [] : await openSynthesis({ ...options, names, preset });

@@ -101,6 +101,9 @@ function boundariesOf(text: string, maxBytes: number): Boundary[] {
   return chopped(text, boundaries, maxBytes);
 }
 
+export const tabletBoundaries = (text: string): Boundary[] =>
+  boundariesOf(text, Infinity).filter(({ gain }) => gain > lastResort / 20);
+
 /** Cuts a tablet, which has no punctuation, into pieces near a sentence's length where its formulas show clauses. */
 export const splitTablet = splitter(
   boundariesOf,

@@ -7,7 +7,7 @@ type NewModel = Extract<TrainingSettings['base'], { config: unknown }>;
 
 /** The shapes that `--new` names. */
 export const newModels: Partial<Record<string, Record<string, unknown>>> = {
-  tiny: { d_model: 192, d_kv: 32, d_ff: 448, num_heads: 4, num_layers: 4, num_decoder_layers: 3 },
+  tiny: { d_model: 128, d_kv: 32, d_ff: 256, num_heads: 4, num_layers: 3, num_decoder_layers: 2 },
   small: { d_model: 384, d_kv: 64, d_ff: 1024, num_heads: 6, num_layers: 6, num_decoder_layers: 4 },
   base: { d_model: 768, d_kv: 64, d_ff: 2048, num_heads: 12, num_layers: 12, num_decoder_layers: 6 },
 };

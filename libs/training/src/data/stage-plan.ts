@@ -13,7 +13,7 @@ export interface ModelSize {
 /** A wider model needs smaller steps. T5 keeps its weights several times larger than the other families do. */
 function defaultRate({ spec, isNew }: ModelSize, lora: boolean): number {
   const full = (spec.positions.type === 'relative' ? 0.2 : 0.04) / spec.dModel;
-  return Number((full * (lora ? 3 : isNew ? 2 : 1)).toPrecision(2));
+  return Number((full * (lora ? 3 : isNew ? 1.25 : 1)).toPrecision(2));
 }
 
 /** Fills in a stage's defaults, and works out its steps. */
@@ -29,7 +29,7 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     ({ examples, weight }) => weight * examples.reduce((sum, example) => sum + tokensOf(example), 0),
   );
   const stepsInEpoch = Math.min(examples, Math.ceil(batchSize ? examples / batchSize : tokens / batchTokens));
-  const steps = options.steps ?? Math.ceil((options.epochs ?? (model.isNew ? 40 : 6)) * stepsInEpoch);
+  const steps = options.steps ?? Math.ceil((options.epochs ?? (model.isNew ? 80 : 6)) * stepsInEpoch);
   // A stretch is what an interruption loses, and ends with a validation. It is about an epoch, but minutes at most.
   const longestStretch = Math.min(400, Math.max(20, Math.round(1.2e10 / model.parameters)));
   return {
@@ -41,7 +41,8 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     warmup: options.warmup ?? Math.floor(steps / 20),
     schedule: options.schedule ?? 'linear',
     labelSmoothing: options.labelSmoothing ?? 0.1,
-    dropout: options.dropout ?? (model.isNew ? 0.15 : 0.1),
+    dropout: options.dropout ?? 0.1,
+    subwordDropout: options.subwordDropout ?? (model.isNew ? 0.1 : 0),
     weightDecay: options.weightDecay ?? 0.01,
     clip: options.clip ?? 1,
     lora,

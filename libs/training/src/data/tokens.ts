@@ -4,6 +4,7 @@ import type { Example } from '#trainer';
 import type { Pairs } from '../objects.js';
 import type { Dataset } from './batches.js';
 import { spanMasker } from './spans.js';
+import { subwordDropout } from './subword-dropout.js';
 
 /** Attention's memory grows with the square of a length. Longer pairs are counted and left out. */
 const mostTokens = 1024;
@@ -27,6 +28,10 @@ export class PairTokenizer {
     );
   }
 
+  private get longest(): number {
+    return Math.min(mostTokens, maxSourceTokens(this.spec));
+  }
+
   example([source, target]: Pairs[number], { prefix, from, to }: TrainingData): Example {
     const { tokenizer } = this;
     return {
@@ -35,8 +40,7 @@ export class PairTokenizer {
     };
   }
 
-  isTooLong = ({ source, target }: Example): boolean =>
-    Math.max(source.length, target.length) > Math.min(mostTokens, maxSourceTokens(this.spec));
+  isTooLong = ({ source, target }: Example): boolean => Math.max(source.length, target.length) > this.longest;
   canRead = (source: string): boolean => this.tokenizer.unknownCharacters(source).length === 0;
   /** A target that it cannot write would teach the model to write the unknown token. */
   canWrite({ target }: Example, data: TrainingData): boolean {
@@ -46,9 +50,14 @@ export class PairTokenizer {
     return dropped(target) === dropped(this.tokenizer.encodeTarget('', data));
   }
 
-  dataset(examples: Example[], { task, weight }: TrainingData): Dataset {
-    if (task === 'translate') return { examples, weight };
+  dataset(examples: Example[], { task, weight }: TrainingData, cutRate = 0): Dataset {
     const { vocabSize, startToken, endToken } = this.spec;
+    if (task === 'translate')
+      return {
+        examples,
+        weight,
+        vary: cutRate > 0 ? subwordDropout(this.tokenizer, vocabSize, cutRate, this.longest) : undefined,
+      };
     const sentinels: number[] = [];
     for (let token = vocabSize - 1; token >= 0 && sentinels.length < mostSentinels; token--)
       if (this.tokenizer.drops(token) && token !== startToken && token !== endToken) sentinels.push(token);

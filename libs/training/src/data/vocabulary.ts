@@ -8,8 +8,11 @@ const keptInRound = 0.7;
 const mostCharacters = 1_000_000;
 const sentinelCount = 20;
 
-/** Pieces keep letters, digits and punctuation apart. Words of Chinese are short, however long their runs are. */
-const run = /▁?(?:\p{sc=Han}{1,8}|(?:(?!\p{sc=Han})[\p{L}\p{M}]){1,40}|[^▁])|▁/gu;
+/**
+ * Pieces keep letters, digits and punctuation apart, but for the hyphens and points within a word, which in a
+ * transliteration are half of its characters. Words of Chinese are short, however long their runs are.
+ */
+const run = /▁?(?:\p{sc=Han}{1,8}|(?:[-.]?(?!\p{sc=Han})[\p{L}\p{M}]\d{0,2}){1,40}|[^▁])|▁/gu;
 
 function countInto(counts: Map<string, number>, piece: string, count: number): void {
   counts.set(piece, (counts.get(piece) ?? 0) + count);

@@ -25,48 +25,57 @@ function preferNear(stack: Stack, [buckets, heads]: number[]): Float32Array {
   });
 }
 
-/**
- * T5's usual scales suit Adafactor, whose steps grow with a weight's size. AdamW's do not, so its embedding would learn
- * too slowly and its queries too fast. These factors even that out, and leave the first logits and attention as they were.
- */
-function evenScales(architecture: Architecture): Map<string, number> {
-  const { dModel, dKv, encoderLayers, decoderLayers } = architecture.spec;
-  const small = dModel ** -0.5;
-  const factors = new Map([
-    [embedding, small],
-    [outputLayer, small],
-    [`${architecture.stackModule('decoder', 'finalNorm')}.weight`, architecture.spec.scaleOutput ? 1 / small : 1],
-  ]);
+/** Much smaller, and the layers' outputs drown the tokens, after which the model learns to ignore its source. */
+const embeddingScale = 0.5;
+/** What a sublayer first adds to its input. */
+const outputScale = 0.1;
+
+const transposed = (values: Float32Array, [rows, columns]: number[]) =>
+  values.map((_, at) => values[(at % rows) * columns + Math.floor(at / rows)]);
+
+/** The tensors that do not start as they were seeded, each with the means to make it. */
+function startingValues(seeded: Checkpoint): Map<string, () => Float32Array> {
+  const { dKv, encoderLayers, decoderLayers, scaleOutput } = seeded.spec;
+  const values = new Map<string, () => Float32Array>();
+  const scale = (name: string, factor: number, from = name) =>
+    values.set(name, () => seeded.read(from).map((value) => value * factor));
+  scale(embedding, embeddingScale);
+  scale(outputLayer, seeded.spec.dModel ** -0.5);
+  scale(`${seeded.stackModule('decoder', 'finalNorm')}.weight`, scaleOutput ? 1 / embeddingScale : 1);
   for (const [stack, layers] of [
     ['encoder', encoderLayers],
     ['decoder', decoderLayers],
   ] as const)
     for (let layer = 0; layer < layers; layer++) {
-      const scale = (sublayer: Sublayer, part: Part, factor: number) =>
-        factors.set(`${architecture.layerModule(stack, layer, sublayer, part)}.weight`, factor);
-      scale('feedForward', 'out', small);
+      const nameOf = (sublayer: Sublayer, part: Part) => `${seeded.layerModule(stack, layer, sublayer, part)}.weight`;
+      values.set(nameOf('self', 'relativeBias'), () => preferNear(stack, seeded.shape(nameOf('self', 'relativeBias'))));
+      scale(nameOf('self', 'o'), outputScale);
+      scale(nameOf('feedForward', 'out'), outputScale);
+      // T5 leaves out attention's scale and starts with small queries, which AdamW's even steps would soon overwhelm.
       for (const attention of stack === 'encoder' ? (['self'] as const) : (['self', 'cross'] as const)) {
-        scale(attention, 'norm', dKv ** -0.25);
-        scale(attention, 'q', dKv ** 0.5);
-        scale(attention, 'o', small);
+        scale(nameOf(attention, 'norm'), dKv ** -0.25);
+        scale(nameOf(attention, 'q'), dKv ** 0.5);
       }
+      if (stack === 'encoder') continue;
+      // Cross-attention starts by looking for like tokens and passing them on (Trockman and Kolter, 2023).
+      scale(nameOf('cross', 'k'), dKv ** 0.5, nameOf('cross', 'q'));
+      values.set(nameOf('cross', 'o'), () =>
+        transposed(seeded.read(nameOf('cross', 'v')), seeded.shape(nameOf('cross', 'v'))),
+      );
     }
-  return factors;
+  return values;
 }
 
-/** A new model's first weights. With random position biases, thousands of steps would go to learning what is near. */
+/** A new model's first weights. From its usual ones, a small T5 takes thousands of steps to begin reading its source. */
 export function blankCheckpoint(architecture: Architecture, seed: string): Checkpoint {
   const seeded = seededCheckpoint(architecture, seed);
   if (architecture.spec.positions.type !== 'relative') return seeded;
-  const factors = evenScales(architecture);
+  const values = startingValues(seeded);
   return {
     ...seeded,
-    read(name, rows) {
-      const stack = (['encoder', 'decoder'] as const).find(
-        (one) => name === `${architecture.layerModule(one, 0, 'self', 'relativeBias')}.weight`,
-      );
-      const factor = factors.get(name) ?? 1;
-      return stack ? preferNear(stack, seeded.shape(name)) : seeded.read(name, rows).map((value) => value * factor);
+    read(name, [from, to] = [0, seeded.shape(name)[0]]) {
+      const width = seeded.shape(name)[1] ?? 1;
+      return (values.get(name)?.() ?? seeded.read(name)).subarray(from * width, to * width);
     },
   };
 }

@@ -87,6 +87,7 @@ export async function openStage(
       return tokenizer.dataset(
         pairs.map((pair) => tokenizer.example(pair, data)),
         data,
+        own.subwordDropout,
       );
     });
     return { trainer, folder, batchAt: batchesOf(await Promise.all(datasets), own, [seed, stage]) };

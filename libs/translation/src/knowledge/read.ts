@@ -20,6 +20,18 @@ export async function pairsIn(file: PairsInput): Promise<KnownPair[]> {
 
 /** A file of spellings is an onomasticon if most of what they stand for starts with a capital. Any other file has terms. */
 export async function readGlossary(file: Input): Promise<{ names: Name[]; terms: KnownPair[] }> {
+  try {
+    return await glossaryIn(file);
+  } catch (error) {
+    // The readers advise flags such as --text-column, which are for the input and not for a glossary.
+    if (!(error instanceof InputError && / --[a-z]/.test(error.message))) throw error;
+    throw new InputError(
+      `The glossary ${pathAndName(file).name} needs a header that names the columns source and translation.`,
+    );
+  }
+}
+
+async function glossaryIn(file: Input) {
   const entries = (await readOnomasticon(file)) ?? [];
   if (2 * entries.filter(({ name }) => /^\s*\p{Lu}/u.test(name)).length <= entries.length)
     return { names: [], terms: await pairsIn(file) };

@@ -1,0 +1,156 @@
+// The ways to cut one row into pairs, in order, scored by lengths (Gale and Church, 1993), words and likely boundaries.
+import { type Row, unexplained } from './lexicon.js';
+
+/** A cut in the source with one in the target. `before` and `after` are the best scores of the paths on either side. */
+export interface Node {
+  source: number;
+  target: number;
+  before: number;
+  after: number;
+  /** The last pair of the best path here. A path that starts here has none. */
+  best?: Edge;
+}
+
+/** A pair. `evidence` is the part of its score that its words give, in log-odds. */
+export interface Edge {
+  from: Node;
+  to: Node;
+  score: number;
+  evidence: number;
+}
+
+export interface Lengths {
+  /** A target's usual bytes for each of its source's. */
+  ratio: number;
+  /** The most bytes in a segment that a model will be given. */
+  segmentBytes: number;
+}
+
+export const weights = {
+  words: 0.5,
+  eachPair: 3,
+  /** The usual spread of the log of a pair's ratio of lengths, and what it costs to be that far out. */
+  spread: 0.2,
+  length: 4,
+  /** For text at the start or the end of a side that has no counterpart: once, and for each byte. */
+  leftOut: 10,
+  leftOutByte: 0.03,
+  overSize: 0.03,
+  model: 0.5,
+};
+
+/** Beyond this log of a ratio, two texts cannot translate each other. */
+const widestMismatch = 1;
+const beamWidth = 12;
+const longestTarget = 1500;
+
+/** Short texts vary more, which the added bytes allow for. */
+const mismatchOf = (source: number, target: number, { ratio }: Lengths) =>
+  Math.log((target + 12) / (ratio * source + 12));
+const leavingCost = (bytes: number) => (bytes > 0 ? weights.leftOut + weights.leftOutByte * bytes : 0);
+
+/** Gives the log-odds that a range of target cuts gives each source word, worked out as it is asked for. */
+function wordEvidence({ source, target }: Row, odds: Float32Array) {
+  const width = source.words.length;
+  const sums = new Float64Array((target.words.length + 1) * width);
+  for (let at = 0; at < odds.length; at++) sums[at + width] = sums[at] + odds[at];
+  return (from: number, to: number) => {
+    const [first, end] = [target.cuts[from].words, target.cuts[to].words];
+    const known: number[] = [];
+    return (word: number) => {
+      const mean = end > first ? (sums[end * width + word] - sums[first * width + word]) / (end - first) : 1;
+      return (known[word] ??= Math.log(unexplained + (1 - unexplained) * mean));
+    };
+  };
+}
+
+/** A beam search along the target. It gives the best path's last node, which may lie before the end, and every pair tried. */
+export function searchRow(row: Row, odds: Float32Array, lengths: Lengths): { last?: Node; edges: Edge[] } {
+  const [sources, targets] = [row.source.cuts, row.target.cuts];
+  const evidenceOf = wordEvidence(row, odds);
+  const columns = targets.map(() => new Map<number, Node>());
+  const edges: Edge[] = [];
+  const start = (source: number, target: number, before: number) => {
+    if (before > (columns[target].get(source)?.before ?? -Infinity))
+      columns[target].set(source, { source, target, before, after: -Infinity });
+  };
+  sources.slice(0, -1).forEach(({ bytes, gain }, source) => start(source, 0, Math.min(0, gain) - leavingCost(bytes)));
+  let ending: { last?: Node; score: number } = { score: -Infinity };
+
+  for (const [target, { bytes, gain }] of targets.entries()) {
+    for (const node of columns[target].values()) {
+      const rest = [sources.at(-1)!.bytes - sources[node.source].bytes, targets.at(-1)!.bytes - bytes];
+      const score = node.before - leavingCost(rest[0]) - leavingCost(rest[1]);
+      if (node.best && rest.includes(0) && score > ending.score) ending = { last: node, score };
+    }
+    if (target > 0 && gain > 0) start(0, target, -leavingCost(bytes));
+    const width = target === 0 ? Infinity : beamWidth;
+    const open = [...columns[target].values()].sort((a, b) => b.before - a.before).slice(0, width);
+    for (let end = target + 1; end < targets.length; end++) {
+      const targetBytes = targets[end].bytes - bytes;
+      if (end > target + 1 && targetBytes > Math.min(longestTarget, 2 * lengths.ratio * lengths.segmentBytes)) break;
+      const ofWord = evidenceOf(target, end);
+      for (const from of open) {
+        let evidence = 0;
+        for (let source = from.source + 1; source < sources.length; source++) {
+          const sourceBytes = sources[source].bytes - sources[from.source].bytes;
+          const mismatch = mismatchOf(sourceBytes, targetBytes, lengths);
+          if (mismatch < -widestMismatch) break;
+          for (let word = sources[source - 1].words; word < sources[source].words; word++) evidence += ofWord(word);
+          if (mismatch > widestMismatch) continue;
+          const score =
+            weights.words * evidence +
+            sources[source].gain +
+            targets[end].gain +
+            weights.eachPair -
+            weights.length * Math.log(1 + (mismatch / weights.spread) ** 2 / 4) -
+            weights.overSize * Math.max(0, sourceBytes - lengths.segmentBytes);
+          const known = columns[end].get(source);
+          if (known && from.before + score < known.before - widestMargin) continue;
+          const to = known ?? { source, target: end, before: -Infinity, after: -Infinity };
+          const edge = { from, to, score, evidence };
+          if (from.before + score > to.before) [to.before, to.best] = [from.before + score, edge];
+          columns[end].set(source, to);
+          edges.push(edge);
+        }
+      }
+    }
+  }
+  return { last: ending.last, edges };
+}
+
+export function pathTo(last?: Node): Edge[] {
+  const path: Edge[] = [];
+  for (let edge = last?.best; edge; edge = edge.from.best) path.push(edge);
+  return path.reverse();
+}
+
+/** A path that scores this much less than the best is not worth a model's opinion. */
+const widestMargin = 7;
+const rivalsOfPair = 5;
+
+/** The pairs of the paths that are nearly as good as the best and have the same ends, in the order of `edges`. */
+export function rivalsIn(edges: Edge[], last: Node): Edge[] {
+  const path = pathTo(last);
+  last.after = 0;
+  for (const { from, to, score } of edges.toReversed()) from.after = Math.max(from.after, score + to.after);
+  const lossOf = ({ from, to, score }: Edge) => last.before - (from.before + score + to.after);
+  const near = edges.filter((edge) => lossOf(edge) < widestMargin);
+  const kept = new Set([
+    ...path,
+    ...near.toSorted((a, b) => lossOf(a) - lossOf(b)).slice(0, rivalsOfPair * path.length),
+  ]);
+  return near.filter((edge) => kept.has(edge));
+}
+
+/** The best path between the same ends through `rivals` alone, once each has a model's log-probability too. */
+export function rescore(rivals: Edge[], last: Node, logProbOf: (edge: Edge) => number): Edge[] {
+  const first = pathTo(last)[0].from;
+  for (const { from, to } of rivals) from.before = to.before = -Infinity;
+  first.before = 0;
+  for (const edge of rivals) {
+    const score = edge.from.before + edge.score + weights.model * logProbOf(edge);
+    if (score > edge.to.before) [edge.to.before, edge.to.best] = [score, edge];
+  }
+  return pathTo(last);
+}
