@@ -12,8 +12,9 @@ export function sizeOf(value: unknown): number {
   return Object.values(value).reduce<number>((sum, part) => sum + sizeOf(part), 32);
 }
 
-function cacheOf(maxSize: number) {
-  const cache = new LRUCache<string, object>({ maxSize, sizeCalculation: sizeOf, ttl: 60_000, ttlAutopurge: true });
+function cacheOf(maxSize: number, minutes = 1) {
+  const ttl = minutes * 60_000;
+  const cache = new LRUCache<string, object>({ maxSize, sizeCalculation: sizeOf, ttl, ttlAutopurge: true });
   return async <T extends object>({ store, job }: StoredJob, name: string, load: () => Promise<T>): Promise<T> => {
     const key = `${store.location} ${job.created} ${job.revision} ${name}`;
     const known = cache.get(key, { updateAgeOnGet: true });
@@ -25,7 +26,8 @@ function cacheOf(maxSize: number) {
 }
 
 // Apart, so that paging through one job does not push out the catalogue of another.
-const caches = { rows: cacheOf(24e6), catalogues: cacheOf(64e6), bytes: cacheOf(96e6) };
+// Every page of segments needs all of a job's catalogues, and a reviewer spends many minutes on each page.
+const caches = { rows: cacheOf(24e6), catalogues: cacheOf(64e6, 30), bytes: cacheOf(96e6) };
 
 export function recentReader(stored: StoredJob) {
   return <T extends object>(slot: Slot<T>): Promise<T> => caches.rows(stored, slot.key, () => slot.read());
