@@ -211,14 +211,18 @@ describe.skipIf(lacksBrowser())('the page', () => {
     expect(faults).toEqual([]);
   });
 
-  it('searches the jobs, tells twins apart, and keeps its place in the address', async () => {
+  it('searches the jobs of a slow server, tells twins apart, and keeps its place in the address', async () => {
     const store = await server.store();
     const twins = [];
     for (let seed = 0; seed < 21; seed++)
       twins.push(await submit(store, ['twin'], { attended: true, name: 'Kültepe 100%41', options: { seed } }));
     const { page, faults, button, see } = await signedIn('/', server, { viewport: { width: 360, height: 700 } });
     const cards = page.getByRole('article');
-    await page.getByRole('searchbox').fill('kultepe 100%41');
+    // The server is slow: no list arrives until the search is typed.
+    const { opened, open } = gate();
+    await page.route('**/v1/jobs?*', (route) => opened.then(() => route.continue()));
+    await page.getByRole('searchbox').pressSequentially('kultepe 100%41');
+    open();
     await see('1–20 of 21');
     expect(new Set(await cards.allTextContents()).size).toBe(20);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
