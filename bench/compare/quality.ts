@@ -1,11 +1,11 @@
 // `npm run bench:quality -- [TABLE ...] --data DIR --akkadian-model DIR`: the scores in docs/reference/recipes.md.
-import { readFileSync } from 'node:fs';
 import { collect, openRows } from '#corpus';
-import { score as evaluate } from '#karum';
 import { presets } from '#text';
-import { akkadianModel, flags, printRow, runCases, workPath, writeRows } from './context.js';
+import { akkadianModel, flags, printRow, runCases } from './context.js';
 import { dataPath, type Example, news, sentences, spread } from './inputs.js';
-import { karum } from './karum.js';
+import { alignment } from './quality/alignment.js';
+import { glossary } from './quality/glossary.js';
+import { score, translate } from './quality/run.js';
 
 const mean = (values: number[]) => values.reduce((a, b) => a + b) / values.length;
 const seeds = Array.from({ length: flags.runs }, (_, seed) => ['--seed', String(seed)]);
@@ -18,19 +18,6 @@ const devSentences = async () =>
     source,
     reference: presets.akkadian.tidy(reference!),
   }));
-
-function translate(examples: Example[], ...args: string[]) {
-  const output = workPath('quality.jsonl');
-  const { seconds } = karum('translate', writeRows('quality-input.jsonl', examples), '-o', output, ...args);
-  const rows = readFileSync(output, 'utf8')
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line) as { translation: string; confidence: number });
-  return { seconds, rows, texts: rows.map(({ translation }) => translation) };
-}
-
-const score = (texts: string[], examples: Example[], baseline?: string[]) =>
-  evaluate(texts, { references: [examples.map(({ reference }) => reference!)], baseline });
 
 /** Each recipe's mean over three seeds, and its gain on `beam` with the widest of the seeds' paired 95% intervals. */
 async function recipes(name: string, examples: Example[], model: string[], others: Record<string, string[]> = {}) {
@@ -78,6 +65,9 @@ await runCases({
   },
 
   't5-small': () => recipes('t5-small', someNews(), ['--model', 't5-small-en-de']),
+
+  glossary,
+  alignment,
 
   async precision() {
     printRow(['Recipe beam', 'int8', 'float32'], true);

@@ -1,3 +1,4 @@
+export { describeModel } from './catalog/describe.js';
 export * from './catalog/manifests.js';
 export * from './catalog/pin.js';
 export * from './catalog/schemas.js';

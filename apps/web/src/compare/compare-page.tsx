@@ -2,7 +2,7 @@ import { Anchor, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { Link, useSearchParams } from 'wouter';
-import type { Comparison, ServerInfo } from '#schemas';
+import type { Comparison } from '#schemas';
 import { call, hasStatus, jobPath } from '../api/http.js';
 import { Failure, Waiting } from '../shell/parts.js';
 import { Differences, type JobPair } from './differences.js';
@@ -27,7 +27,7 @@ function Outcome(pair: JobPair) {
   );
 }
 
-export function ComparePage(_props: { server: ServerInfo }) {
+export function ComparePage() {
   useDocumentTitle('Compare · Karum');
   const [address, setAddress] = useSearchParams();
   const pair = { first: address.get('first') ?? '', second: address.get('second') ?? '' };

@@ -1,7 +1,7 @@
 import { Anchor, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { Link } from 'wouter';
-import type { ServedModel, ServerInfo } from '#schemas';
+import type { ServedModel } from '#schemas';
 import { useModels } from '../api/queries.js';
 import { Table } from '../compare/table.js';
 import { Empty, Failure, Tag, Waiting } from '../shell/parts.js';
@@ -81,7 +81,7 @@ function rowOf(model: ServedModel) {
   return { key: model.name, cells };
 }
 
-export function ModelsPage(_props: { server: ServerInfo }) {
+export function ModelsPage() {
   useDocumentTitle('Models · Karum');
   const { data: models, error, isPending, refetch } = useModels();
   return (

@@ -24,13 +24,13 @@ function Pages({ server }: { server: ServerInfo }) {
         <NewJobPage server={server} />
       </Route>
       <Route path="/models">
-        <ModelsPage server={server} />
+        <ModelsPage />
       </Route>
       <Route path="/train">
         <TrainPage server={server} />
       </Route>
       <Route path="/compare">
-        <ComparePage server={server} />
+        <ComparePage />
       </Route>
       {server.hasQueues && <Route path="/queues" component={QueuesPage} />}
       <Route path="/jobs/:id">{({ id }) => <JobPage key={id} id={id} server={server} />}</Route>

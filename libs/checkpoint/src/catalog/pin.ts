@@ -14,8 +14,6 @@ import { locate } from './location.js';
 import type { NamedManifest } from './manifests.js';
 import { isOnHub, originOf } from './origin.js';
 
-export { describeModel } from './describe.js';
-
 /** The most tokens that a model is given at once, with the prompt and the end token. */
 export const maxSourceTokens = ({ positions }: ModelSpec): number =>
   Math.min(2048, positions.type === 'absolute' ? positions.count : Infinity);

@@ -9,8 +9,6 @@ import { CrashLog, generateIsolating } from './isolate.js';
 export interface StageContext extends Watch {
   /** Gives the loaded model, the same object for as long as it stays loaded. Called only if there is work for it. */
   generator?: (model: JobModel, settings: Settings) => Promise<Generator>;
-  /** Called once for each segment that is translated, with its size. */
-  onSegment?: (bytes: number) => void;
 }
 
 /** The last attempt's pool or, at the first, that of a job that differs only in its utility. Either may be gone. */
