@@ -48,7 +48,7 @@ it('align writes the pairs, and reports what does not fit', async () => {
   expect(
     parts
       .map(({ source }) => source)
-      .sort()
+      .sort((a, b) => a.localeCompare(b))
       .join(' '),
   ).toBe('Alone. It rains today. We stay at home.');
   expect(parts.at(-1)).toMatchObject({ row: 2, tablet: 't2', problem: 'source with no translation' });

@@ -10,7 +10,7 @@ const deeds = {
   'e-zi-ib': 'He has left',
 };
 const people = { 'pu-šu-ke-en': 'Pūšu-kēn', 'a-šur-ma-lik': 'Aššur-mālik', 'im-dí-lim': 'Imdilum' };
-const entryOf = (table) => fc.constantFrom(...Object.entries(table));
+const entryOf = (table: Record<string, string>) => fc.constantFrom(...Object.entries(table));
 const sentence = fc
   .tuple(fc.integer({ min: 2, max: 60 }), entryOf(goods), entryOf(deeds), fc.option(entryOf(people)))
   .map(([count, good, deed, owner]) => ({
