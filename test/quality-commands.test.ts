@@ -31,8 +31,8 @@ describe('rate', () => {
     const pairs = ['a', 'š€š', 'the', '\u0001\u0002'].map((translation) => ({ source: 'tin', translation }));
     const output = join(cwd, 'kept.jsonl');
     const rated = await rate(pairs, { model: model[1], prefix: '', keep: 0.5, output });
-    const least = rated.map(({ confidence }) => confidence).sort((a, b) => b - a)[1];
-    const likeliest = rated.filter(({ confidence }) => confidence >= least).map(({ id }) => id);
+    const least = rated.map(({ logProb, tokens }) => logProb / tokens).sort((a, b) => b - a)[1];
+    const likeliest = rated.filter(({ logProb, tokens }) => logProb / tokens >= least).map(({ id }) => id);
     expect(recordsOf(read('kept.jsonl')).map(({ id }) => id)).toEqual(likeliest);
     expect(likeliest).toHaveLength(2);
   });

@@ -33,8 +33,9 @@ describe.each([...tinyNames, ...published])('%s', (name) => {
 
   test('gives the log-probabilities that Transformers gives', () => expectRecordedLogProbs(model, forced));
 
-  test('rates a given translation as Transformers does, less its forced tokens', async () => {
-    const { source, target, logProbs } = forced.find((one) => one.target !== undefined);
+  const given = forced.find(({ target }) => target !== undefined);
+  test.runIf(given)('rates a given translation as Transformers does, less its forced tokens', async () => {
+    const { source, target, logProbs } = given;
     const [[rating]] = await generator.rate({ prefix: '', ...pair, pairs: [{ source, targets: [target, 'a'] }] });
     expect(logProbs.length - rating.tokens).toBeLessThanOrEqual(1);
     expect(rating.logProb).toBeCloseTo(
@@ -50,7 +51,8 @@ describe.each([...tinyNames, ...published])('%s', (name) => {
   });
 
   test.each([
-    ['int8', 0.06],
+    // Kinds of CPU round int8 differently, and flan-t5-small's gap is about 0.06.
+    ['int8', 0.07],
     ['float16', 0.01],
   ])('stays close to them in %s', async (precision, tolerance) => {
     const gaps = (await alongTargets(model, precision, forced, 20)).map(({ wanted: [[token, logProb]], got }) =>
@@ -66,4 +68,15 @@ test.each(tinyAdapterNames)("%s gives the log-probabilities of peft's merged mod
     await pinModel({ name, id: folder, adapter: adapterFolder }),
     recordedModel(name).forced,
   );
+});
+
+test('in int8, with the vocabulary in tiles, a beam is rated at the log-probability that it was found with', async () => {
+  const model = await pinModel({ name: 't5-small', id: publishedModels['t5-small'] });
+  const generator = await openGenerator(model, { device: 'cpu', precision: 'int8' });
+  const [prefix, source] = ['translate English to German: ', 'The wall fell.'];
+  const recipe = recipeSchema.parse({ searches: [{ type: 'beam', beams: 3 }] });
+  const [{ draws }] = await generator.generate({ prefix, sources: [source], recipe, seed: 0 });
+  const [ratings] = await generator.rate({ prefix, pairs: [{ source, targets: draws.map(({ text }) => text) }] });
+  await generator.close();
+  expect(ratings).toEqual(draws.map(({ logProb, tokens }) => ({ logProb: expect.closeTo(logProb, 3), tokens })));
 });

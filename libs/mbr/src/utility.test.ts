@@ -15,7 +15,7 @@ test.each([
   ['chrf=', 'NAME=WEIGHT'],
   ['chrf=half', 'a number as the weight'],
   ['chrf=-1,bleu=2', 'cannot be negative'],
-  ['chrf=0', 'a weight above 0'],
+  ['chrf=0', 'a weight other than 0'],
   ['chrf=1,chrf=2', 'each utility once'],
 ])('refuses %s', (text, message) => {
   expect(() => parseUtility(text)).toThrow(message);

@@ -1,16 +1,16 @@
 import type { RecipeInput } from './recipe.js';
 
 /**
- * Wide beams help a model that is unsure and hurt one that is not, so they run only where a first round disagrees. Beams
- * always resemble each other, so that round needs samples for its agreement to mean anything.
+ * Most pools agree at once, so a second round runs only where the first does not. Beams always resemble each other, so the
+ * first round needs samples for its agreement to mean anything. A job leaves out the terms that it has no means for.
  */
-const widening = (samples: number, unlessAgreed: number): RecipeInput => ({
+const inTwoRounds = (samples: number, second: RecipeInput['searches'][number]): RecipeInput => ({
   searches: [
     { type: 'beam', beams: 4 },
     { type: 'sample', count: samples, temperature: 0.6 },
-    { type: 'beam', beams: 8, unlessAgreed },
+    { ...second, unlessAgreed: 0.55 },
   ],
-  utility: { 'bleu-chrf': 2, faithfulness: 1, reverse: 1 },
+  utility: { chrf: 4, 'bleu-chrf': 1, faithfulness: 1, probability: 0.6, length: 0.6, reverse: 1, memory: 8, names: 4 },
   stopLoops: true,
 });
 
@@ -27,8 +27,8 @@ export const builtInRecipes = {
     repetitionPenalty: 1.3,
     utility: 'bleu-chrf',
   },
-  mbr: widening(24, 0.5),
-  fast: widening(3, 0.55),
+  mbr: inTwoRounds(4, { type: 'sample', count: 12, temperature: 0.9, epsilon: 0.02 }),
+  fast: inTwoRounds(3, { type: 'beam', beams: 8 }),
 } satisfies Record<string, RecipeInput>;
 
 export const defaultRecipe = 'mbr';

@@ -4,6 +4,7 @@ export * from './generator.js';
 export { allModelsOf, type Job, type JobModel, jobSchema, type Settings } from './job.js';
 export * from './options.js';
 export { type Recipe, type RecipeInput, recipeSchema } from './recipe.js';
+export { recipeNameOf } from './recipe-name.js';
 export * from './records.js';
 export * from './review.js';
 export { type JobStatus, type Report, reportSchema, type TranslationDetails } from './status.js';

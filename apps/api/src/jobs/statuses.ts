@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { isUnderWay, jobStatus, reduceQueue, trainQueue } from '#jobs';
-import type { AnyStatus } from '#schemas';
+import { type AnyStatus, recipeNameOf } from '#schemas';
 import { placesOf, redact, redactStatus } from '../access/redact.js';
 import { Dispatch } from '../dispatch/dispatch.js';
 import { ApiSettings } from '../settings.js';
-import { recipeNameOf } from './recipe-name.js';
 
 /** Statuses as the API shows them. */
 @Injectable()

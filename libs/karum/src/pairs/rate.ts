@@ -27,6 +27,8 @@ export interface RatedPair extends Pair {
 }
 
 const columns = ['id', 'source', 'translation', 'logProb', 'tokens', 'confidence', 'error'];
+/** Confidences are rounded, and those of very unlikely pairs would tie. */
+const perToken = ({ logProb, tokens }: RatedPair) => (logProb ?? -Number.MAX_VALUE) / (tokens ?? 1);
 const rounded = (value: number) => Number(value.toFixed(4));
 
 /** A model's probability of each pair's translation given its source, both in the notation that it is trained on. */
@@ -58,7 +60,7 @@ export async function rate(input: PairsInput, options: RateOptions): Promise<Rat
   });
   const passing = rated
     .filter(({ confidence }) => confidence >= minConfidence)
-    .sort((a, b) => b.confidence - a.confidence);
+    .sort((a, b) => perToken(b) - perToken(a));
   for (const pair of passing.slice(0, Math.ceil(keep * passing.length))) pair.kept = true;
   if (path === undefined) return rated;
 

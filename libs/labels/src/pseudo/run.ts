@@ -1,7 +1,8 @@
 import { basename, isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '#errors';
-import { builtInRecipes, type JobStatus, recipeSchema, type Segment, type AnyStatus } from '#schemas';
+import { jobTerms, type Weights, weightsOf } from '#mbr';
+import { builtInRecipes, type JobStatus, recipeNameOf, recipeSchema, type Segment, type AnyStatus } from '#schemas';
 import type { PresetName } from '#text';
 import type { Provenance } from '../records.js';
 
@@ -25,12 +26,18 @@ export interface Run {
   rows(this: void): AsyncIterable<RunRow[]> | Iterable<RunRow[]>;
 }
 
+const withoutJobTerms = (weights: Weights) => ({
+  ...weights,
+  ...Object.fromEntries(jobTerms.map((term) => [term, 0])),
+});
+
 /** A built-in recipe's name, or else the recipe as JSON. */
 function recipeOf({ settings, utility }: JobStatus): string {
-  const recipe = { ...settings.recipe, utility };
-  const isSame = (builtIn: unknown) =>
-    isDeepStrictEqual({ ...recipeSchema.parse(builtIn), tokenize: recipe.tokenize }, recipe);
-  return Object.entries(builtInRecipes).find(([, builtIn]) => isSame(builtIn))?.[0] ?? JSON.stringify(recipe);
+  const name = recipeNameOf(settings.recipe);
+  // A job leaves out the terms that it has no means for.
+  const usual = name && weightsOf(recipeSchema.parse(builtInRecipes[name]).utility);
+  const isUsual = usual && isDeepStrictEqual(withoutJobTerms(usual), withoutJobTerms(weightsOf(utility)));
+  return isUsual ? name : JSON.stringify({ ...settings.recipe, utility });
 }
 
 /** The run of a finished job, wherever its rows are read from. */
