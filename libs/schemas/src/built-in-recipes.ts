@@ -4,13 +4,14 @@ import type { RecipeInput } from './recipe.js';
  * Most pools agree at once, so a second round runs only where the first does not. Beams always resemble each other, so the
  * first round needs samples for its agreement to mean anything. A job leaves out the terms that it has no means for.
  */
-const inTwoRounds = (samples: number, second: RecipeInput['searches'][number]): RecipeInput => ({
+const inTwoRounds = (samples: number, ...more: RecipeInput['searches']): RecipeInput => ({
   searches: [
     { type: 'beam', beams: 4 },
     { type: 'sample', count: samples, temperature: 0.6 },
-    { ...second, unlessAgreed: 0.55 },
+    { type: 'beam', beams: 8, unlessAgreed: 0.55 },
+    ...more,
   ],
-  utility: { chrf: 4, 'bleu-chrf': 1, faithfulness: 1, probability: 0.6, length: 0.6, reverse: 1, memory: 8, names: 4 },
+  utility: { 'bleu-chrf': 1, chrf: 1, faithfulness: 1, reverse: 0.5, memory: 3, names: 1.5 },
   stopLoops: true,
 });
 
@@ -27,8 +28,8 @@ export const builtInRecipes = {
     repetitionPenalty: 1.3,
     utility: 'bleu-chrf',
   },
-  mbr: inTwoRounds(4, { type: 'sample', count: 12, temperature: 0.9, epsilon: 0.02 }),
-  fast: inTwoRounds(3, { type: 'beam', beams: 8 }),
+  mbr: inTwoRounds(4, { type: 'sample', count: 8, temperature: 0.6 }),
+  fast: inTwoRounds(3),
 } satisfies Record<string, RecipeInput>;
 
 export const defaultRecipe = 'mbr';
