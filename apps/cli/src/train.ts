@@ -10,7 +10,7 @@ export type TrainFlags = TrainOptions & { plan?: string };
 
 const stoppedEarly = 3;
 
-export function trainingSummary({ result }: TrainingDetails['training']): string {
+export function trainingSummary({ result, curve }: TrainingDetails['training']): string {
   const { ended, step, score, isAdapter } = result!;
   const why = {
     finished: 'Done',
@@ -18,10 +18,13 @@ export function trainingSummary({ result }: TrainingDetails['training']): string
     'loss not finite': 'Stopped, since the loss was not finite. Try a lower --learning-rate',
   }[ended];
   const kept =
-    step === 0
-      ? 'No step improved on the model, so it is kept as it was'
-      : `The ${isAdapter ? 'adapter' : 'model'} is that of step ${step}`;
-  return `${why}. ${kept}${score === undefined ? '' : `, with a validation score of ${score.toFixed(2)}`}.`;
+    step === 0 ? 'The model is kept as it was' : `The ${isAdapter ? 'adapter' : 'model'} is that of step ${step}`;
+  const start = curve.find((point) => point.step === 0)?.score ?? 0;
+  const doubt =
+    start > (score ?? Infinity)
+      ? ` The model that it started from scores ${start.toFixed(2)}: unless that was trained on these pairs, it is the better one.`
+      : '';
+  return `${why}. ${kept}${score === undefined ? '' : `, with a validation score of ${score.toFixed(2)}`}.${doubt}`;
 }
 
 /** Runs a training with a progress bar, ends with its summary, and sets the exit code. */

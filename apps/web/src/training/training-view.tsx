@@ -20,7 +20,8 @@ const leftOut = {
 const pointsOf = (curve: CurvePoint[], field: 'loss' | 'score') =>
   curve.flatMap(({ step, [field]: value }) => (value === undefined ? [] : [{ step, value }]));
 
-function Result({ model, step, ended }: TrainingReport) {
+function Result({ model, step, score, ended, curve }: TrainingReport & { curve: CurvePoint[] }) {
+  const start = curve.find((point) => point.step === 0)?.score ?? 0;
   const query = new URLSearchParams({ model });
   return (
     <>
@@ -37,9 +38,10 @@ function Result({ model, step, ended }: TrainingReport) {
           </Button>
         </Group>
       </Group>
-      {step === 0 && (
+      {start > (score ?? Infinity) && (
         <Notice tone="warn">
-          No checkpoint scored above the model that it started from, so the result is that model.
+          The model that it started from scores {start.toFixed(2)}. Unless that was trained on these pairs, it is the
+          better one.
         </Notice>
       )}
     </>
@@ -93,7 +95,7 @@ export function TrainingView({ job: { training } }: { job: ServedTraining }) {
     'No pairs are held out, so there is no score. Train with a file of validation pairs to have one.';
   return (
     <>
-      {result && <Result {...result} />}
+      {result && <Result {...result} curve={curve} />}
       <div className="curves">
         <Curve title="Training loss" points={pointsOf(curve, 'loss')} lastStep={steps.total} absence={notYet} />
         <Curve

@@ -5,7 +5,7 @@ import type { Architecture, ModelSpec, Part } from './spec.js';
 
 interface Variant {
   norms: Omit<ModelSpec['norms'], 'type'>;
-  positions(dModel: number): { first: number; periods?: number };
+  positions(dModel: number, padToken: number): { first: number; periods?: number };
   /** Where its Transformers class has other defaults than BART's. */
   defaults?: object;
 }
@@ -20,7 +20,7 @@ export const bartVariants = {
   },
   m2m_100: {
     norms: { before: true, embedding: false, last: true },
-    positions: (dModel) => ({ first: 2, periods: dModel / 2 - 1 }),
+    positions: (dModel, padToken) => ({ first: padToken + 1, periods: dModel / 2 - 1 }),
     defaults: { vocab_size: 128_112, activation_function: 'relu', scale_embedding: true },
   },
 } satisfies Record<string, Variant>;
@@ -81,7 +81,11 @@ export function describeBart(json: Record<string, unknown>, path: string, genera
     biases: true,
     embeddingScale: saved.scale_embedding ? Math.sqrt(dModel) : 1,
     attentionScale: (dModel / heads) ** -0.5,
-    positions: { type: 'absolute', count: saved.max_position_embeddings, ...variant.positions(dModel) },
+    positions: {
+      type: 'absolute',
+      count: saved.max_position_embeddings,
+      ...variant.positions(dModel, saved.pad_token_id),
+    },
     scaleOutput: false,
     startToken: saved.decoder_start_token_id,
     endToken: end,

@@ -33,7 +33,8 @@ export async function writeBlankModel(path: string, { config, vocabulary }: NewM
     vocab_size: tokenizer?.model.vocab.length ?? 384,
     pad_token_id: 0,
     eos_token_id: 1,
-    decoder_start_token_id: 0,
+    // M2M100 gives the padding token no position, so it starts with the end token.
+    decoder_start_token_id: config.model_type === 'm2m_100' ? 1 : 0,
   };
   const files = {
     'config.json': { ...config, ...tokens, tokenizer_class },

@@ -107,12 +107,13 @@ export async function runStretch(
       const best = progress.best?.score ?? 0;
       const isMiss = score !== undefined && score <= best && best >= leastTellingScore;
       progress.misses = isMiss ? progress.misses + 1 : 0;
-      if (!isMiss)
-        progress.best = { model: await storeFolder(store, `${key}/model-${progress.step}`, path), step, score };
+      // A given model may have been trained on the validation pairs, so its score is shown but does not compete.
+      const kept = { step, score: step > 0 ? score : undefined };
+      if (!isMiss) progress.best = { model: await storeFolder(store, `${key}/model-${progress.step}`, path), ...kept };
     }
 
     try {
-      // The last stage competes with the model that it starts from, so that training never makes that model worse.
+      // The last stage is set beside the model that it starts from, and competes with that of an earlier stage.
       const isTrained = 'pinned' in base || stage > 0;
       if (progress.step === 0 && isJudged && isTrained && stage === stages.length - 1) await keepIfBest();
       await takeSteps(trainer, batchAt, plan, progress, context);
