@@ -129,6 +129,25 @@ it('counts the pairs that it leaves out', async () => {
   expect(data[0][0]).toMatchObject({ used: 2, tooLong: 1, empty: 1, unwritable: 1, partlyUnreadable: 1 });
 });
 
+it('gives a trained checkpoint even if the given model scores higher, as one that knows the validation pairs does', async () => {
+  const learning = { prefix: '', batchSize: 16, dropout: 0, validation: 'none' };
+  const config = { d_model: 32, d_kv: 8, d_ff: 64, num_heads: 4, num_layers: 1 };
+  const longer = fileOf(
+    'long.csv',
+    `source,translation\n${Array.from({ length: 16 }, (_, i) => `tin ${i},we sent the tin today`).join('\n')}\n`,
+  );
+  const base = await trained(longer, { ...learning, new: config, steps: 60, learningRate: 0.02 });
+  const { result, curve } = await trained(pairs, {
+    ...learning,
+    model: base.output,
+    steps: 12,
+    learningRate: 0.1,
+    validation: longer,
+  });
+  expect(result.step).toBeGreaterThan(0);
+  expect(curve[0]).toMatchObject({ step: 0, score: expect.closeTo(100) });
+});
+
 it('stops at a loss that is not finite, and keeps finite weights', async () => {
   const base = tinyCheckpoint('byt5');
   const file = join(base, 'model.safetensors');
