@@ -33,7 +33,7 @@ export async function planFromJob(
     throw new InputError(`There is nothing to train on: the job has no corrections${others}.`);
   }
 
-  // A model would score 100 against its own translations, and no checkpoint could beat it. So when it goes on from
+  // A model would score 100 against its own translations, so the checkpoint that changed least would win. So when it goes on from
   // itself, only corrections are held out. They are in a file of their own, since a share is taken of the first file.
   const own = job.settings.models.find(({ pinned }) => pinned.name === options.model);
   const share = Math.min(0.2, mostValidationPairs / corrected);

@@ -1,5 +1,6 @@
-import { Stack, Text, Title } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { ComparedScore, Comparison, Estimate } from '#schemas';
+import { Card } from '../shell/card.js';
 import { countOf, Tag } from '../shell/parts.js';
 import { Table } from './table.js';
 
@@ -25,10 +26,7 @@ function WithInterval({ value, interval, signDisplay }: Estimate & Pick<Intl.Num
 export function Scores({ scores }: Pick<Comparison, 'scores'>) {
   if (!scores) return <Text c="dimmed">There are no scores, since neither job has a column of references.</Text>;
   return (
-    <Stack className="card" component="section" gap="xs">
-      <Title order={2} size="h5">
-        Scores
-      </Title>
+    <Card title="Scores">
       <Table
         columns={['Metric', 'First', 'Second', 'Difference', 'Better']}
         rows={scores.metrics.map(({ metric, first, second, difference, pValue, better }) => ({
@@ -51,6 +49,6 @@ export function Scores({ scores }: Pick<Comparison, 'scores'>) {
         On {countOf(scores.rows, 'row')} with a reference, with 95% intervals. The difference is the second's score less
         the first's. Corrections are left out.
       </Text>
-    </Stack>
+    </Card>
   );
 }

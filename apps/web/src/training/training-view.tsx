@@ -1,6 +1,7 @@
 import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { Link } from 'wouter';
 import type { CurvePoint, DataCounts, Samples, ServedTraining, TrainingReport } from '#schemas';
+import { Card } from '../shell/card.js';
 import { Table } from '../compare/table.js';
 import { count, Notice } from '../shell/parts.js';
 import { Curve } from './curve.js';
@@ -72,10 +73,7 @@ function Files({ files }: { files: DataCounts[] }) {
       return rows > 0 ? `${count(rows)} ${words}` : [];
     });
   return (
-    <Stack className="card" component="section" gap="xs">
-      <Title order={2} size="h5">
-        Pairs
-      </Title>
+    <Card title="Pairs">
       <Table
         columns={['File', 'Used', 'Held out', 'Left out']}
         rows={files.map((file, key) => ({
@@ -83,7 +81,7 @@ function Files({ files }: { files: DataCounts[] }) {
           cells: [file.name, count(file.used), count(file.heldOut), leftOutOf(file).join(', ') || '0'],
         }))}
       />
-    </Stack>
+    </Card>
   );
 }
 

@@ -26,7 +26,7 @@ export interface Lengths {
   segmentBytes: number;
 }
 
-export const weights = {
+const weights = {
   words: 0.5,
   eachPair: 3,
   /** The usual spread of the log of a pair's ratio of lengths, and what it costs to be that far out. */
