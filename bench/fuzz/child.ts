@@ -8,7 +8,7 @@ import { loadTargets } from './load.js';
 import { mutate } from './mutate.js';
 import type { Progress } from './target.js';
 
-const [file, name, folder, firstSeed, endTime] = process.argv.slice(2);
+const [file, name, folder, firstSeed, seconds] = process.argv.slice(2);
 const target = (await loadTargets(file))[name];
 const samples = (await target.samples()).map((sample) => Buffer.from(sample));
 const progressFile = openSync(join(folder, 'progress'), 'w');
@@ -35,6 +35,6 @@ do {
     if (!(error instanceof InputError)) throw error;
   }
   seed++;
-} while (Date.now() < Number(endTime));
+} while (processorSeconds() < Number(seconds));
 report();
 process.exit(0);

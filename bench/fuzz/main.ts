@@ -20,9 +20,11 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const maxFindings = 20;
+/** Processor time, so that targets which share cores are each fuzzed for as long as one that runs alone. */
+const secondsEach = Number(options.seconds);
 
-async function runChild(file: string, name: string, folder: string, seed: number, endTime: number) {
-  const args = [fileURLToPath(new URL('child.js', import.meta.url)), file, name, folder, `${seed}`, `${endTime}`];
+async function runChild(file: string, name: string, folder: string, seed: number, seconds: number) {
+  const args = [fileURLToPath(new URL('child.js', import.meta.url)), file, name, folder, `${seed}`, `${seconds}`];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   const [errors, [code, signal]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
   const path = join(folder, 'progress');
@@ -40,17 +42,17 @@ function saveFinding(name: string, seed: number, folder: string, fault: string):
 }
 
 /** After a finding, a new process goes on with the next seed. */
-async function fuzz(file: string, name: string, endTime: number) {
+async function fuzz(file: string, name: string) {
   const folder = mkdtempSync(join(tmpdir(), 'karum-fuzz-'));
   let [seed, seconds, findings] = [Number(options.seed), 0, 0];
   try {
     do {
-      const run = await runChild(file, name, folder, seed, endTime);
+      const run = await runChild(file, name, folder, seed, secondsEach - seconds);
       seed = run.seed;
       seconds += run.processorSeconds;
       if (run.fault === undefined) break;
       saveFinding(name, seed++, folder, run.fault);
-    } while (++findings < maxFindings && Date.now() < endTime);
+    } while (++findings < maxFindings && seconds < secondsEach);
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -63,7 +65,6 @@ const names = positionals.length > 0 ? positionals : [...fileOf.keys()];
 const unknown = names.find((name) => !fileOf.has(name));
 if (unknown) throw new Error(`There is no target "${unknown}". Use any of: ${[...fileOf.keys()].join(', ')}.`);
 
-const endTime = Date.now() + 1000 * Number(options.seconds);
-const results = await Promise.all(names.map((name) => fuzz(fileOf.get(name)!, name, endTime)));
+const results = await Promise.all(names.map((name) => fuzz(fileOf.get(name)!, name)));
 console.table(results);
 process.exitCode = results.some(({ findings }) => findings > 0) ? 1 : 0;
