@@ -1,8 +1,11 @@
 import { mock } from 'node:test';
-import { Decoder, openGenerator } from '#engine';
 import { convertModel } from '#network';
 import { encodeGraph, Graph, Session, tensor } from '#onnx';
 import { pinModel } from '#checkpoint';
+import { Decoder } from '../../libs/engine/src/decode/decoder.js';
+import { cpu } from '../../libs/engine/src/devices/cpu.js';
+import { openOn } from '../../libs/engine/src/open.js';
+import { Lane } from '../../libs/engine/src/run/lane.js';
 import { type Contender, threads } from './context.js';
 import type { Workload } from './translation.js';
 
@@ -11,7 +14,9 @@ async function multiplyAdds({ model, prefix, examples, recipe }: Workload): Prom
   const pinned = await pinModel({ name: model, id: model });
   const { spec } = await convertModel(pinned, 'int8');
   const [add, step] = [mock.method(Decoder.prototype, 'add'), mock.method(Decoder.prototype, 'step')];
-  const generator = await openGenerator(pinned, { device: 'cpu', precision: 'int8' });
+  // The lane runs on this thread, where its calls can be counted.
+  const here = () => ({ remote: new Lane(), isRunning: true, start() {}, async close() {} });
+  const generator = await openOn([cpu], pinned, { precision: 'int8' }, here);
   await generator.generate({ prefix, sources: examples.map(({ source }) => source), recipe, seed: 0 });
   await generator.close();
   const [tokens, rows] = [add, step].map((spy) =>

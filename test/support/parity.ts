@@ -11,12 +11,12 @@ export async function alongTargets(model: PinnedModel, precision: Precision, tar
   const network = await openNetwork(await convertModel(model, precision), cpu, 1);
   const positions = [];
   for (const { sourceTokens, tokens, top } of targets) {
-    const ranks = await rankAlong(network, sourceTokens, tokens, k);
+    const ranks = rankAlong(network, sourceTokens, tokens, k);
     positions.push(
       ...ranks.map((choices, i) => ({ wanted: top[i], got: choices.map(({ token, logProb }) => [token, logProb]) })),
     );
   }
-  await network.close();
+  network.close();
   return positions;
 }
 

@@ -6,6 +6,7 @@ export { architectureOf, readConfig } from './families/config.js';
 export type * from './families/spec.js';
 export * from './integrity/checked-file.js';
 export { hashFile, matchesHashes, readHashes } from './integrity/file-hash.js';
+export { detokenize, type Spelling } from './tokenizer/detokenize.js';
 export { type LanguagePair, languageTag, resolvePair } from './tokenizer/languages.js';
 export { loadTokenizer, tokenizerInputs, usesBytes } from './tokenizer/load.js';
 export type { Tokenizer } from './tokenizer/tokenizer.js';

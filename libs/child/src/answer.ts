@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { parentPort, Worker } from 'node:worker_threads';
 import { Channel } from './channel.js';
 
 /** Runs in a thread of its own, since the main one may be deep in native code when the parent is killed. */
@@ -12,4 +12,9 @@ export function answerParent(methods: object): void {
   // Ctrl-C and some supervisors signal the whole group. The parent decides when the work stops.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
   process.on('message', new Channel((message) => process.send!(message, () => {}), methods).receive);
+}
+
+/** The whole of a `Thread`'s program. */
+export function answerThread(methods: object): void {
+  parentPort!.on('message', new Channel((message) => parentPort!.postMessage(message), methods).receive);
 }

@@ -1,4 +1,4 @@
-// The protocol between a process and its child. Both ends speak it, so a call can call back.
+// The protocol between a process and its child, or its thread. Both ends speak it, so a call can call back.
 import { fromErrorData, toErrorData, type ErrorData } from '#errors';
 
 type Method = (...args: unknown[]) => unknown;

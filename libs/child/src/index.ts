@@ -1,3 +1,4 @@
-export { answerParent } from './answer.js';
+export { answerParent, answerThread } from './answer.js';
 export { forwarding } from './channel.js';
 export { Child, type ChildOptions, leanHeap } from './child.js';
+export { Thread } from './thread.js';

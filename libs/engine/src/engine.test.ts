@@ -4,7 +4,7 @@ import { pinModel } from '#checkpoint';
 import { builtInRecipes } from '#schemas';
 import { writeSeededCheckpoint } from '../../../bench/seeded-checkpoint.js';
 import { scratchFolder, tinyCheckpoint } from '../../../test/support/checkpoints.js';
-import { generate, sources, withGenerator } from '../../../test/support/generate.js';
+import { generate, lanesHere, sources, withGenerator } from '../../../test/support/generate.js';
 import { makeTalkative } from '../../../test/support/talkative-weights.js';
 import { Decoder } from './decode/decoder.js';
 
@@ -57,7 +57,7 @@ test('int8 draws are the same in waves and in a batch that refills', async () =>
   const step = vi.spyOn(Decoder.prototype, 'step');
   const run = async (parameters) => {
     step.mockClear();
-    const outcomes = await withGenerator({ ...model, parameters }, { threads: 1 }, (one) =>
+    const outcomes = await withGenerator({ ...model, parameters }, { threads: 1, lanes: lanesHere() }, (one) =>
       generate(one, sources, pool),
     );
     const positions = step.mock.calls.map(([groups]) => new Set(groups.flat().map(({ length }) => length)).size);
@@ -73,7 +73,9 @@ test('int8 draws are the same in waves and in a batch that refills', async () =>
 test('a source is encoded once, and each distinct prefix is computed once', async () => {
   const [add, step] = ['add', 'step'].map((method) => vi.spyOn(Decoder.prototype, method));
   const searches = [{ type: 'greedy' }, { type: 'beam', beams: 1 }, { type: 'sample', count: 9, topK: 1 }];
-  const [{ draws }] = await withGenerator(model, {}, (generator) => generate(generator, ['The wall'], { searches }));
+  const [{ draws }] = await withGenerator(model, { lanes: lanesHere() }, (generator) =>
+    generate(generator, ['The wall'], { searches }),
+  );
   expect(new Set(draws.map(({ text }) => text)).size).toBe(1);
   expect(add).toHaveBeenCalledOnce();
   expect(new Set(step.mock.calls.map(([groups]) => groups.flat().length))).toEqual(new Set([1]));

@@ -7,11 +7,10 @@ import {
   recipeSchema,
 } from '#schemas';
 import type { ModelSpec, Tokenizer } from '#checkpoint';
-import type { Queue } from './run/batch.js';
-import type { Lanes } from './run/lanes.js';
-import { runRatings, runRounds } from './run/rounds.js';
+import type { Lanes, Queue } from './run/lanes.js';
+import { runRatings, runRounds, type RunSearchTask } from './run/rounds.js';
 import { groupByLength, planBatch } from './schedule/plan.js';
-import type { SearchTask, Source } from './schedule/task.js';
+import type { Source } from './schedule/task.js';
 import { SourceReader } from './sources.js';
 
 type Run = Pick<GenerateRequest, 'recipe' | 'seed' | 'signal' | 'onSource'>;
@@ -83,14 +82,14 @@ export class Engine implements Generator {
     const { lanes } = this;
     const { recipe, seed } = request;
     const outcomes = new Map<Source, Promise<Outcome>>();
-    const resolvers = new Map<SearchTask, (outcome: Outcome) => void>();
-    const finish: Queue['finish'] = (task, outcome) => resolvers.get(task)!(outcome);
+    const resolvers: ((outcome: Outcome) => void)[] = [];
+    const finish: Queue['finish'] = (task, outcome) => resolvers[task](outcome);
     const queues = groupByLength(sources.filter((source) => !this.reader.faultOf(source))).map((group) => {
       const plan = planBatch(group, recipe, this.spec, lanes.budget);
       const queue: Queue = { waiting: [], plan, settings: { recipe, seed }, stop, finish };
-      const enqueue = (task: SearchTask, isLater: boolean) =>
+      const enqueue: RunSearchTask = (search, isLater) =>
         new Promise<Outcome>((resolve) => {
-          resolvers.set(task, resolve);
+          const task = { ...search, id: resolvers.push(resolve) - 1 };
           // A source that has begun goes first, so that its draws need not be held for long.
           queue.waiting[isLater ? 'unshift' : 'push'](task);
           if (isLater) lanes.add([queue]);
@@ -100,7 +99,7 @@ export class Engine implements Generator {
           source,
           source.targets
             ? runRatings(source, plan.taskRows, enqueue)
-            : runRounds(source, recipe, plan.taskRows, enqueue),
+            : runRounds(source, recipe, plan.taskRows, enqueue, (draws) => lanes.agreement(draws, recipe)),
         );
       return queue;
     });

@@ -1,4 +1,3 @@
-export { Decoder } from './decode/decoder.js';
 export { findDevices, resolveDevice } from './devices/choose.js';
 export { cpuLimit } from './devices/cpu.js';
 export { installCuda } from './devices/cuda.js';

@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { z } from 'zod';
+import { Thread } from '#child';
 import { parseInput } from '#errors';
 import type { Generator } from '#schemas';
 import { loadTokenizer, type PinnedModel, type Precision } from '#checkpoint';
-import { type ConvertedModel, convertModel } from '#network';
+import { convertModel } from '#network';
 import { dataTypes } from '#onnx';
 import type { Network } from './decode/network.js';
 import { openNetwork } from './decode/open-network.js';
@@ -11,7 +13,8 @@ import { findDevices } from './devices/choose.js';
 import { cpuLimit } from './devices/cpu.js';
 import type { Device, DeviceKind } from './devices/device.js';
 import { Engine } from './engine.js';
-import { Lanes } from './run/lanes.js';
+import type { Lane } from './run/lane.js';
+import { Lanes, type LaneThread } from './run/lanes.js';
 import type { LaneBudget } from './schedule/plan.js';
 import { tuning } from './schedule/tuning.js';
 
@@ -24,6 +27,9 @@ export interface EngineOptions {
   memoryBytes?: number;
 }
 
+const newThread = (): LaneThread =>
+  new Thread<Lane>(createRequire(import.meta.url).resolve('#engine/lane-thread'), "a lane's thread");
+
 /** Loads a model onto every device of a kind. */
 export function openGenerator(model: PinnedModel, options: EngineOptions): Promise<Generator> {
   return openOn(findDevices[options.device](), model, options);
@@ -33,35 +39,53 @@ export async function openOn(
   devices: Device[],
   pinned: PinnedModel,
   options: Omit<EngineOptions, 'device'>,
+  threadOfLane = newThread,
 ): Promise<Generator> {
   const model = await convertModel(pinned, options.precision);
   const { kind } = devices[0];
   const threads = kind === 'cpu' ? (options.threads ?? cpuLimit()) : 1;
-  // A run takes one of libuv's threads. Of the usual four, one is left for files.
-  const pool = Math.max(1, Number(process.env.UV_THREADPOOL_SIZE ?? 3));
-  const most = tuning.lanes[pinned.parameters > tuning.lanes.largeParameters ? 'largeModel' : 'cpu'];
-  const atOnce = kind === 'cpu' ? Math.min(threads, pool, most) : tuning.lanes[kind];
-  const inWaves = options.precision === 'int8' && pinned.parameters < tuning.wave.mostParameters;
-  // Between short steps a thread would spend much time asleep. If no other is free, a spare lane's step waits for it.
-  const lanes = atOnce + (inWaves && atOnce === pool ? 1 : 0);
-  const limit = process.env.KARUM_MEMORY_GB;
-  const gigabytes = limit ? parseInput(z.coerce.number().positive(), limit, 'KARUM_MEMORY_GB') : undefined;
-  const memory =
-    options.memoryBytes ?? (gigabytes && gigabytes * 1e9) ?? Math.min(...devices.map((device) => device.memoryBytes()));
-  const [tokenizer, ...networks] = await Promise.all([
-    loadTokenizer(model.folder),
-    ...devices.map((device) => openNetwork(model, device, Math.max(1, threads - atOnce + 1))),
-  ]);
-  const eachLane = Array.from({ length: lanes }, () => networks).flat();
-  const budget = { ...budgetOf(model, networks[0], memory, lanes), waveRows: inWaves ? tuning.wave.rows : undefined };
-  return new Engine(model.spec, tokenizer, new Lanes(eachLane, tokenizer, budget));
+  const { share, reservedBytes, threadBytes, leastLaneBytes } = tuning.memory;
+  const spareBytes = share * (options.memoryBytes ?? memoryOf(devices)) - statSync(model.weights).size - reservedBytes;
+  const affordable = Math.max(1, Math.floor(spareBytes / leastLaneBytes));
+  const lanes =
+    kind === 'cpu' ? Math.min(threads, affordable, tuning.lanes.cpu(pinned.parameters)) : tuning.lanes[kind];
+  // One thread starts while the model loads, and the others when there is work for them.
+  const first = threadOfLane();
+  first.start();
+  try {
+    const [tokenizer, ...networks] = await Promise.all([
+      loadTokenizer(model.folder),
+      ...devices.map((device) => openNetwork(model, device, Math.max(1, threads - lanes + 1))),
+    ]);
+    const eachLane = Array.from({ length: lanes * devices.length }, (_, lane) => {
+      const index = lane % devices.length;
+      const setup = { network: networks[index].shared, device: { kind, index }, spelling: tokenizer.spelling };
+      return { thread: lane === 0 ? first : threadOfLane(), setup };
+    });
+    const inWaves = options.precision === 'int8' && pinned.parameters < tuning.wave.mostParameters;
+    const budget = {
+      ...budgetOf(networks[0], spareBytes / lanes - threadBytes),
+      waveRows: inWaves ? tuning.wave.rows : undefined,
+    };
+    const release = () => networks.forEach((network) => network.close());
+    return new Engine(model.spec, tokenizer, new Lanes(eachLane, budget, release));
+  } catch (error) {
+    await first.close();
+    throw error;
+  }
 }
 
-function budgetOf(model: ConvertedModel, network: Network, memory: number, lanes: number): LaneBudget {
+function memoryOf(devices: Device[]): number {
+  const limit = process.env.KARUM_MEMORY_GB;
+  if (limit) return 1e9 * parseInput(z.coerce.number().positive(), limit, 'KARUM_MEMORY_GB');
+  return Math.min(...devices.map((device) => device.memoryBytes()));
+}
+
+function budgetOf(network: Network, bytes: number): LaneBudget {
   const { device, pastType, crossType } = network;
   const sizes = {
-    bytes: (tuning.memory.share * memory - statSync(model.weights).size - tuning.memory.reservedBytes) / lanes,
-    scoredRows: model.tiles.rows,
+    bytes,
+    scoredRows: network.tiles.rows,
     pastBytes: dataTypes[pastType].bytes,
     crossBytes: dataTypes[crossType].bytes,
     tensorBytes: device.kind === 'webgpu' ? 2 ** 30 : 2 ** 32 - 1,

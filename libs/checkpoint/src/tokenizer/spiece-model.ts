@@ -99,7 +99,7 @@ export function readAsSentencePiece(path: string, pieces: string[], isControl: I
     // The file is read when first needed, and translating never needs the target side's.
     cut: (text, isFirst) =>
       (cut ??= exactCutter(decodeModel(path), idsOf(pieces, isControl), isControl))(text, isFirst),
-    spell: (joined) => joined.replaceAll('▁', ' ').trim(),
+    steps: ['marks', 'trim'],
   };
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from '#errors';
 import { type AddedToken, type IsControl, splitterFor } from './added-tokens.js';
+import { decoding, type SpellingStep } from './detokenize.js';
 import type { Tokenizer } from './tokenizer.js';
 
 /** Token ids, with each run of unknown characters as a string. */
@@ -13,8 +14,7 @@ export interface Subwords {
   normalize(text: string): string;
   /** Cuts a stretch of normalised text that lies between added tokens. */
   cut(text: string, isFirst: boolean): Parts;
-  /** The text that some pieces make, given end to end. */
-  spell(pieces: string): string;
+  steps: SpellingStep[];
 }
 
 /** The id of each piece that text may be cut into. */
@@ -62,13 +62,7 @@ export function subwordTokenizer(subwords: Subwords, isControl: IsControl, place
   const tokenizer: Tokenizer = {
     encode,
     encodeTarget: encode,
-    decode(tokens) {
-      let text = '';
-      // The output layer is often wider than the vocabulary.
-      for (let i = 0; i < tokens.length; i++) text += spellings[tokens[i]] ?? '';
-      return subwords.spell(text);
-    },
-    drops: (token) => !spellings[token],
+    ...decoding({ pieces: spellings, steps: subwords.steps }),
     unknownCharacters: (text) => [
       ...new Set(cut(text).flatMap((part) => (typeof part === 'string' ? Array.from(part) : []))),
     ],

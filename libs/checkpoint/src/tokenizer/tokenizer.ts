@@ -1,3 +1,4 @@
+import type { Spelling } from './detokenize.js';
 import type { LanguagePair, Languages } from './languages.js';
 
 export interface Tokenizer {
@@ -8,6 +9,7 @@ export interface Tokenizer {
   encode(text: string, pair?: LanguagePair): number[];
   /** What the decoder writes for a text after its start token. */
   encodeTarget(text: string, pair?: LanguagePair): number[];
+  spelling: Spelling;
   /** The text of some tokens, without control tokens. */
   decode(tokens: ArrayLike<number>): string;
   /** Whether `decode` leaves a token out: a control token, or an id past the vocabulary. */

@@ -1,9 +1,9 @@
-import { validText } from './bytes.js';
+import { byteCharacters } from './detokenize.js';
 import type { Parts, Subwords } from './subwords.js';
 
 // The two ways of parting text into words before they are cut into pieces, and of joining pieces again.
 
-type Spelling = Pick<Subwords, 'cut' | 'spell'>;
+type WordRules = Pick<Subwords, 'cut' | 'steps'>;
 type CutWord = (word: string) => Parts;
 
 export interface MarkOptions {
@@ -16,7 +16,7 @@ export interface MarkOptions {
 }
 
 /** SentencePiece's way: a space is spelt ▁. */
-export function withMarks(cutWord: CutWord, { splitAtWhiteSpace, splitAtMarks, leadingMark }: MarkOptions): Spelling {
+export function withMarks(cutWord: CutWord, { splitAtWhiteSpace, splitAtMarks, leadingMark }: MarkOptions): WordRules {
   return {
     cut: (text, isFirst) =>
       (splitAtWhiteSpace ? text.split(/\p{White_Space}/u) : [text]).flatMap((stretch, i) => {
@@ -25,23 +25,22 @@ export function withMarks(cutWord: CutWord, { splitAtWhiteSpace, splitAtMarks, l
         const marked = stretch.replaceAll(' ', '▁').replace(/^▁?/, leads ? '▁' : '$&');
         return splitAtMarks ? marked.split(/(?=▁)/).flatMap((word) => cutWord(word)) : cutWord(marked);
       }),
-    spell: (pieces) => (leadingMark === 'never' ? pieces : pieces.replace(/^▁/, '')).replaceAll('▁', ' '),
+    steps: leadingMark === 'never' ? ['marks'] : ['leadingMark', 'marks'],
   };
 }
 
 /** Spells characters that have no piece in pieces such as <0xE2>. */
-export function withByteFallback(marked: Spelling, ids: Map<string, number>): Spelling {
+export function withByteFallback(marked: WordRules, ids: Map<string, number>): WordRules {
   const inBytes = (run: string): Parts => {
     const bytes = Array.from(Buffer.from(run), (byte) =>
       ids.get(`<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`),
     );
     return bytes.every((id) => id !== undefined) ? bytes : [run];
   };
-  const fromBytes = (run: string) => Buffer.from(run.replace(/<0x|>/g, ''), 'hex').toString();
   return {
     cut: (text, isFirst) =>
       marked.cut(text, isFirst).flatMap((part) => (typeof part === 'number' ? part : inBytes(part))),
-    spell: (pieces) => marked.spell(pieces.replace(/(?:<0x[0-9A-F]{2}>)+/g, fromBytes)),
+    steps: ['byteFallback', ...marked.steps],
   };
 }
 
@@ -53,17 +52,13 @@ const wordPattern = new RegExp(
   'gu',
 );
 
-/** GPT-2's way: each byte is a printable character. Those that are not so in Latin-1 are numbered from U+0100. */
-export function withByteCharacters(cutWord: CutWord, leadingSpace: boolean): Spelling {
-  let next = 256;
-  const isPrintable = (byte: number) => (byte > 32 && byte < 127) || (byte > 160 && byte !== 173);
-  const characters = Array.from({ length: 256 }, (_, byte) => String.fromCharCode(isPrintable(byte) ? byte : next++));
-  const bytes = new Map(characters.map((character, byte) => [character, Buffer.of(byte)]));
+/** GPT-2's way: each byte is a printable character. */
+export function withByteCharacters(cutWord: CutWord, leadingSpace: boolean): WordRules {
   return {
     cut: (text) =>
       ((leadingSpace ? text.replace(/^(?=[^ ])/, ' ') : text).match(wordPattern) ?? []).flatMap((word) =>
-        cutWord(Array.from(Buffer.from(word), (byte) => characters[byte]).join('')),
+        cutWord(Array.from(Buffer.from(word), (byte) => byteCharacters[byte]).join('')),
       ),
-    spell: (pieces) => validText(Buffer.concat(Array.from(pieces, (one) => bytes.get(one) ?? Buffer.from(one)))),
+    steps: ['byteCharacters'],
   };
 }

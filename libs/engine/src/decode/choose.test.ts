@@ -4,7 +4,7 @@ import { convertModel } from '#network';
 import { pinModel } from '#checkpoint';
 import { writeSeededCheckpoint } from '../../../../bench/seeded-checkpoint.js';
 import { scratchFolder } from '../../../../test/support/checkpoints.js';
-import { generate, sources, withGenerator } from '../../../../test/support/generate.js';
+import { generate, lanesHere, sources, withGenerator } from '../../../../test/support/generate.js';
 import { cpu } from '../devices/cpu.js';
 import { openNetwork } from './open-network.js';
 import { rankAlong } from './probe.js';
@@ -31,8 +31,8 @@ describe('a vocabulary of several tiles', () => {
     const logProbsIn = async (precision, tiles) => {
       const network = await openNetwork(await convertModel(model, precision), cpu, 1);
       expect(network.tiles.count).toBe(tiles);
-      const ranks = await rankAlong(network, [9, 2400, 1], [1500, 7], vocabSize);
-      await network.close();
+      const ranks = rankAlong(network, [9, 2400, 1], [1500, 7], vocabSize);
+      network.close();
       return ranks.flatMap((choices) => choices.toSorted((a, b) => a.token - b.token));
     };
     const [got, wanted] = [await logProbsIn('int8', 3), await logProbsIn('float32', 1)];
@@ -73,7 +73,7 @@ describe('banUnknown', () => {
   const isWritten = (token) => token === 1 || (token >= 3 && token < 259);
 
   test.each([{ type: 'greedy' }, ...searches])('keeps %j to tokens that are written, alone and in a batch', (search) =>
-    withGenerator(model, { threads: 1 }, async (generator) => {
+    withGenerator(model, { threads: 1, lanes: lanesHere() }, async (generator) => {
       const taken = vi.spyOn(Prefix.prototype, 'extend');
       const recipe = { searches: [search], maxNewTokens: 6 };
       const together = await generate(generator, sources.slice(0, 5), recipe, options);

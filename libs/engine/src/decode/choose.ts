@@ -16,7 +16,7 @@ const kindOf = (query: TokenQuery) =>
 const isEdited = ({ processors }: Distribution) => processors.length > 0;
 
 /** Answers searches' queries from one step. A query gets no tokens if one of its row's logits is not finite. */
-export async function answerQueries(network: Network, queries: TokenQuery[], step: Step): Promise<Answers> {
+export function answerQueries(network: Network, queries: TokenQuery[], step: Step): Answers {
   const [rows] = step.decoded.dims;
   const size = Math.ceil(rows / Math.ceil(rows / Math.min(rows, network.tiles.rows)));
   const answers = Array<ScoredToken[]>(queries.length);
@@ -26,12 +26,12 @@ export async function answerQueries(network: Network, queries: TokenQuery[], ste
     const plainSamples = network.tiles.count > 1 ? places.map((i) => queries[i]).filter((q) => kindOf(q) === 2) : [];
     const tempered = distributionsOf(plainSamples, rows).distributions;
     const count = Math.min(size, rows - first);
-    const logits = await Logits.of(network, step, first, count, tempered.some(isEdited) ? [] : tempered);
+    const logits = Logits.of(network, step, first, count, tempered.some(isEdited) ? [] : tempered);
     const chooser = new Chooser(network, logits, rows);
-    await chooser.choose(places, (i) => queries[i], answers);
+    chooser.choose(places, (i) => queries[i], answers);
     // A banned token seldom comes up, so only the queries that met one pay for ruling it out.
     const again = places.filter((i) => meetsBan(queries[i], answers[i]));
-    if (again.length > 0) await chooser.choose(again, (i) => enforceBans(queries[i]), answers);
+    if (again.length > 0) chooser.choose(again, (i) => enforceBans(queries[i]), answers);
   }
   return answers;
 }
@@ -44,17 +44,17 @@ class Chooser {
     private readonly rows: number,
   ) {}
 
-  async choose(places: number[], queryAt: (place: number) => TokenQuery, answers: Answers): Promise<void> {
+  choose(places: number[], queryAt: (place: number) => TokenQuery, answers: Answers): void {
     const kinds: TokenQuery[][] = [[], [], [], []];
     const queries = places.map(queryAt);
     for (const query of queries) kinds[kindOf(query)].push(query);
     const k = kinds[0].reduce((most, query) => Math.max(most, query.type === 'best' ? query.k : 0), 0);
     const chosen = [
-      await this.rank(kinds[0], k, false),
+      this.rank(kinds[0], k, false),
       // Cut-offs count only the tokens that are allowed, so here bans come first.
-      await this.sampleFromBest(kinds[1].map(enforceBans) as SampleQuery[], tuning.firstListLength),
-      await this.sample(kinds[2] as SampleQuery[]),
-      await this.lookUp(kinds[3] as GivenQuery[]),
+      this.sampleFromBest(kinds[1].map(enforceBans) as SampleQuery[], tuning.firstListLength),
+      this.sample(kinds[2] as SampleQuery[]),
+      this.lookUp(kinds[3] as GivenQuery[]),
     ];
     const next = [0, 0, 0, 0];
     queries.forEach((query, i) => {
@@ -68,7 +68,7 @@ class Chooser {
     return this.network.tiles.count > 1 && !distributions.some(isEdited);
   }
 
-  private async rank(queries: TokenQuery[], wanted: number, tempered: boolean): Promise<Answers> {
+  private rank(queries: TokenQuery[], wanted: number, tempered: boolean): Answers {
     if (queries.length === 0) return [];
     const { logits, network } = this;
     const { distributions, indices } = distributionsOf(queries, this.rows);
@@ -80,7 +80,7 @@ class Chooser {
     const count = (n: number) => tensor(BigInt64Array.of(BigInt(n)));
     const each = new Int32Array(distributions.length).map((_, i) => i);
     const scores = new Float32Array(each.length * k);
-    const tokenAt = await this.run(buildRanking, tempered, distributions, each, k, {
+    const tokenAt = this.run(buildRanking, tempered, distributions, each, k, {
       inputs: { k: count(k), topBlocks: count(Math.min(k, Math.ceil(width / blockSizeOf(network.spec.vocabSize)))) },
       outputs: { scores: tensor(scores, [each.length, k]) },
     });
@@ -94,20 +94,20 @@ class Chooser {
   }
 
   /** Cut-offs leave few tokens, so these samples come from a short list, and from a longer one if that falls short. */
-  private async sampleFromBest(queries: SampleQuery[], length: number): Promise<Answers> {
+  private sampleFromBest(queries: SampleQuery[], length: number): Answers {
     if (queries.length === 0) return [];
     const k = queries.reduce((most, { options }) => Math.max(most, options.topK ?? 0), length);
     const complete = k >= this.network.spec.vocabSize;
-    const lists = await this.rank(queries, k, true);
+    const lists = this.rank(queries, k, true);
     const found = queries.map(({ options, uniforms }, i) =>
       sampleWithCutOffs(lists[i], options, uniforms[0], complete),
     );
     const open = queries.filter((_, i) => !found[i]);
-    const later = (await this.sampleFromBest(open, 8 * k)).reverse();
+    const later = this.sampleFromBest(open, 8 * k).reverse();
     return found.map((token) => (token ? [token] : later.pop()!));
   }
 
-  private async sample(queries: SampleQuery[]): Promise<Answers> {
+  private sample(queries: SampleQuery[]): Answers {
     if (queries.length === 0) return [];
     let { distributions, indices } = distributionsOf(queries, this.rows);
     const uniforms = new Float32Array(2 * queries.length);
@@ -121,11 +121,11 @@ class Chooser {
       indices = indices.map((_, i) => i);
     }
     const inputs = { uniforms: tensor(uniforms, [queries.length, 2]) };
-    const tokenAt = await this.run(buildDrawing, true, distributions, indices, 1, { inputs });
+    const tokenAt = this.run(buildDrawing, true, distributions, indices, 1, { inputs });
     return queries.map((_, i) => [tokenAt(indices[i], i)]);
   }
 
-  private async lookUp(queries: GivenQuery[]): Promise<Answers> {
+  private lookUp(queries: GivenQuery[]): Answers {
     if (queries.length === 0) return [];
     const { network, logits } = this;
     const { size } = network.tiles;
@@ -135,8 +135,8 @@ class Chooser {
     ]);
     const chosenLogits = new Float32Array(queries.length);
     const inputs = { logits: logits.tensor, places: tensor(BigInt64Array.from(places, BigInt), [queries.length, 2]) };
-    const session = await network.helper('lookup', buildLookup);
-    await session.run(inputs, { chosenLogits: tensor(chosenLogits) }, network.isBrief(0));
+    const session = network.helper('lookup', buildLookup);
+    session.runHere(inputs, { chosenLogits: tensor(chosenLogits) });
     return queries.map(({ prefix, token }, i) => {
       const logProb = chosenLogits[i] - logits.logSumExp(prefix.row);
       return [{ token, logProb, score: logProb }];
@@ -144,7 +144,7 @@ class Chooser {
   }
 
   /** Chooses `k` tokens from each distribution named in `from`, and gives the means to read the `i`th of them all. */
-  private async run(
+  private run(
     build: typeof buildRanking,
     tempered: boolean,
     distributions: Distribution[],
@@ -167,9 +167,8 @@ class Chooser {
     const dims = [from.length, k];
     const [tokens, chosenLogits] = [new Int32Array(from.length * k), new Float32Array(from.length * k)];
     const outputs = { tokens: tensor(tokens, dims), chosenLogits: tensor(chosenLogits, dims), ...more.outputs };
-    const session = await network.helper(`${build.name} ${JSON.stringify(options)}`, () => build(options));
-    const microseconds = (lines.length * tileSize) / tuning.scoresPerMicrosecond;
-    await session.run({ ...inputs, ...more.inputs }, outputs, network.isBrief(microseconds));
+    const session = network.helper(`${build.name} ${JSON.stringify(options)}`, () => build(options));
+    session.runHere({ ...inputs, ...more.inputs }, outputs);
     return (n: number, i: number, score?: number): ScoredToken => {
       const { row, tiles } = distributions[n];
       const token = tiles ? tiles[Math.floor(tokens[i] / tileSize)] * tileSize + (tokens[i] % tileSize) : tokens[i];

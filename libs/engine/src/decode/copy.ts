@@ -22,7 +22,7 @@ export function copyOnHost(source: KvCache, target: KvCache, moves: Move[]): voi
 }
 
 /** For memory that JavaScript cannot reach. Three numbers a move go to the device, however long the move is. */
-export function copyInGraph(session: Session, source: KvCache, target: KvCache, moves: Move[]): Promise<void> {
+export function copyInGraph(session: Session, source: KvCache, target: KvCache, moves: Move[]): void {
   const { type, heads, dKv } = source.shape;
   const slotLines = heads * source.positions;
   const ends = new Int32Array(moves.length);
@@ -44,5 +44,5 @@ export function copyInGraph(session: Session, source: KvCache, target: KvCache, 
     inputs[`source.${i}`] = lines(source, i);
     inputs[`target.${i}`] = outputs[`copied.${i}`] = lines(target, i);
   }
-  return session.run(inputs, outputs);
+  session.runHere(inputs, outputs);
 }

@@ -57,18 +57,18 @@ export class Decoder {
   }
 
   /** Pads the sources less. Padding is read at every step, so this soon pays for its copy. */
-  async shorten(sourceTokens: number): Promise<void> {
+  shorten(sourceTokens: number): void {
     const { cross, spare, network, lengths } = this;
-    const session = await network.helper('shorten', () => buildShortening(cross.blocks.length, network.crossType));
+    const session = network.helper('shorten', () => buildShortening(cross.blocks.length, network.crossType));
     spare.resize(cross.slots, sourceTokens);
     const keys = tensor(BigInt64Array.of(BigInt(sourceTokens)));
     const outputs = renamed(spare.tensors('cross', lengths.length), 'shortened');
-    await session.run({ ...cross.tensors('cross', lengths.length), keys }, outputs);
+    session.runHere({ ...cross.tensors('cross', lengths.length), keys }, outputs);
     [this.cross, this.spare] = [spare, cross];
   }
 
   /** Encodes sources and puts them after those that are there. */
-  async add(sources: number[][]): Promise<void> {
+  add(sources: number[][]): void {
     const width = this.sourceTokens;
     const lengths = sources.map((tokens) => tokens.length);
     let next = 0;
@@ -84,29 +84,29 @@ export class Decoder {
     if (network.device.deviceMemory) {
       // A tensor cannot start in the middle of a WebGPU buffer.
       spare.resize(sources.length, width);
-      await network.encoder.run(inputs, spare.tensors('cross', sources.length));
+      network.encoder.runHere(inputs, spare.tensors('cross', sources.length));
       const moves = sources.map((_, from) => ({ from, to: first + from, start: 0, end: width }));
-      await network.copy(spare, cross, moves);
+      network.copy(spare, cross, moves);
     } else {
-      await network.encoder.run(inputs, cross.tensors('cross', sources.length, first));
+      network.encoder.runHere(inputs, cross.tensors('cross', sources.length, first));
     }
     this.lengths.push(...lengths);
   }
 
   /** Keeps the sources now at the places in `order`, in that order. Each stays put or moves to a dropped one's place. */
-  async keep(order: number[]): Promise<void> {
+  keep(order: number[]): void {
     const moves = order
       .map((from, to) => ({ from, to, start: 0, end: this.sourceTokens }))
       .filter(({ from, to }) => from !== to);
-    await this.network.copy(this.cross, this.cross, moves);
+    this.network.copy(this.cross, this.cross, moves);
     this.lengths = order.map((from) => this.lengths[from]);
   }
 
   /** Runs the decoder on the distinct prefixes of each source. */
-  async step(groups: Prefix[][]): Promise<Step> {
+  step(groups: Prefix[][]): Step {
     const { network, slots } = this;
     const { rows, moves } = slots.assign(groups);
-    await network.copy(this.past, this.past, moves);
+    network.copy(this.past, this.past, moves);
     if (network.pastType === 'int8') this.past.tighten(rows);
     const lines = groups.map((group) => group.map((prefix) => prefix.row));
     const width = lines.reduce((most, line) => Math.max(most, line.length), this.batch.minWidth);
@@ -120,7 +120,7 @@ export class Decoder {
       ...network.scales,
       ...cross,
     };
-    await network.decoder.run(inputs, { decoded, ...renamed(past, 'present') });
+    network.decoder.runHere(inputs, { decoded, ...renamed(past, 'present') });
     return { decoded, logits: this.logits };
   }
 

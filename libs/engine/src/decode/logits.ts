@@ -1,6 +1,5 @@
 import { Summary } from '#network';
 import { column, tensor, type Tensor } from '#onnx';
-import { tuning } from '../schedule/tuning.js';
 import type { Step } from './decoder.js';
 import type { Network } from './network.js';
 
@@ -28,7 +27,7 @@ export class Logits {
   }
 
   /** Runs the output layer on so many `rows` from the `first`, overwriting the logits of the last run. */
-  static async of(network: Network, step: Step, first: number, rows: number, tempered: Tempered[]): Promise<Logits> {
+  static of(network: Network, step: Step, first: number, rows: number, tempered: Tempered[]): Logits {
     const { size, count } = network.tiles;
     const all: Tensor = { type: 'float32', dims: [count * rows, size], data: step.logits };
     const summary = new Summary(count, rows, tempered.length);
@@ -41,7 +40,7 @@ export class Logits {
       inputs.tempered = tensor(new Int32Array(tempered.map((one) => one.row - first)));
       inputs.inverseTemperature = column(new Float32Array(tempered.map(({ temperature }) => 1 / temperature)));
     }
-    await network.output.run(inputs, outputs, network.isBrief(tuning.outputMicroseconds(rows, network.spec)));
+    network.output.runHere(inputs, outputs);
     return new Logits(all, summary, first, tempered);
   }
 

@@ -1,9 +1,17 @@
 import { buildCopy, type ConvertedModel, type Tiles } from '#network';
-import { type DataType, encodeGraph, exactInt8Settings, type Graph, host, type Allocator, Session } from '#onnx';
+import {
+  type Allocator,
+  type DataType,
+  encodeGraph,
+  exactInt8Settings,
+  type Graph,
+  host,
+  type Pointer,
+  Session,
+  type Tensor,
+} from '#onnx';
 import type { ModelSpec } from '#checkpoint';
 import type { Device } from '../devices/device.js';
-import type { Tensor } from '#onnx';
-import { tuning } from '../schedule/tuning.js';
 import type { KvCache } from './cache.js';
 import { copyInGraph, copyOnHost } from './copy.js';
 import type { Move } from './slots.js';
@@ -11,62 +19,76 @@ import type { Move } from './slots.js';
 /** The decoder's inputs `scales.N`. */
 export type Scales = Record<string, Tensor>;
 
-/** A model's sessions on one device, shared by all the lanes that run there. */
+/** A network as plain data, with which another thread runs the same sessions. */
+export interface SharedNetwork {
+  model: Pick<ConvertedModel, 'spec' | 'tiles' | 'precision'>;
+  sessions: Pointer[];
+  scales?: Scales;
+}
+
+/** A model's sessions on one device. */
 export class Network {
   readonly spec: ModelSpec;
   readonly tiles: Tiles;
   readonly crossType: DataType;
   readonly pastType: DataType;
   readonly allocator: Allocator;
-  private readonly helpers = new Map<string, Promise<Session>>();
+  readonly encoder: Session;
+  readonly decoder: Session;
+  readonly output: Session;
+  readonly shared: SharedNetwork;
+  private readonly helpers = new Map<string, Session>();
 
   private constructor(
-    model: ConvertedModel,
+    { spec, tiles, precision }: SharedNetwork['model'],
     readonly device: Device,
-    readonly encoder: Session,
-    readonly decoder: Session,
-    readonly output: Session,
+    private readonly sessions: Session[],
     readonly scales?: Scales,
   ) {
-    this.spec = model.spec;
-    this.tiles = model.tiles;
-    this.crossType = model.precision === 'int8' ? 'float32' : model.precision;
+    this.spec = spec;
+    this.tiles = tiles;
+    [this.encoder, this.decoder, this.output] = sessions;
+    this.crossType = precision === 'int8' ? 'float32' : precision;
     this.pastType = scales ? 'int8' : this.crossType;
-    this.allocator = device.deviceMemory?.(decoder) ?? host();
+    this.allocator = device.deviceMemory?.(this.decoder) ?? host();
+    this.shared = { model: { spec, tiles, precision }, sessions: sessions.map(({ pointer }) => pointer), scales };
   }
 
   /** With `scales`, the self-attention cache is int8. */
   static async open(model: ConvertedModel, device: Device, threads: number, scales?: Scales): Promise<Network> {
     const settings = model.precision === 'int8' ? await exactInt8Settings() : {};
     const names = ['encoder', `decoder-${scales ? 'quantised' : device.attention}`, 'output'] as const;
-    const [encoder, decoder, output] = await Promise.all(
+    const sessions = await Promise.all(
       names.map((name) => Session.open(model.graph(name), threads, device.provider, settings)),
     );
-    return new Network(model, device, encoder, decoder, output, scales);
+    return new Network(model, device, sessions, scales);
+  }
+
+  /** The network that was shared must stay open for as long as this one runs. */
+  static borrow({ model, sessions, scales }: SharedNetwork, device: Device): Network {
+    return new Network(
+      model,
+      device,
+      sessions.map((pointer) => Session.borrow(pointer)),
+      scales,
+    );
   }
 
   /** A small graph with no weights, built when it is first needed. */
-  helper(key: string, build: () => Graph): Promise<Session> {
-    if (!this.helpers.has(key)) this.helpers.set(key, Session.open(encodeGraph(build()), 1, this.device.provider));
+  helper(key: string, build: () => Graph): Session {
+    if (!this.helpers.has(key)) this.helpers.set(key, Session.openHere(encodeGraph(build()), this.device.provider));
     return this.helpers.get(key)!;
   }
 
-  /** Whether work of so many microseconds takes the CPU less time than two changes of thread would. */
-  isBrief(microseconds: number): boolean {
-    return !this.device.provider && microseconds < tuning.briefMicroseconds;
-  }
-
   /** Copies between the slots of two caches with as many positions, which may be the same cache. */
-  async copy(source: KvCache, target: KvCache, moves: Move[]): Promise<void> {
+  copy(source: KvCache, target: KvCache, moves: Move[]): void {
     if (moves.length === 0) return;
     if (!this.device.deviceMemory) return copyOnHost(source, target, moves);
-    const session = await this.helper('copy', () => buildCopy(source.blocks.length, source.shape.type, this.spec.dKv));
-    return copyInGraph(session, source, target, moves);
+    const session = this.helper('copy', () => buildCopy(source.blocks.length, source.shape.type, this.spec.dKv));
+    copyInGraph(session, source, target, moves);
   }
 
-  async close(): Promise<void> {
-    for (const helper of await Promise.allSettled(this.helpers.values()))
-      if (helper.status === 'fulfilled') helper.value.close();
-    for (const session of [this.encoder, this.decoder, this.output]) session.close();
+  close(): void {
+    for (const session of [...this.helpers.values(), ...this.sessions]) session.close();
   }
 }

@@ -29,12 +29,12 @@ async function cacheScales(model: ConvertedModel, device: Device, threads: numbe
     const network = await Network.open(model, device, threads);
     const decoder = new Decoder(network);
     try {
-      await sampleWidely(network, decoder);
+      sampleWidely(network, decoder);
       bytes = new Uint8Array(scalesOf(decoder.past).buffer);
       await writeChecked(path, bytes);
     } finally {
       decoder.free();
-      await network.close();
+      network.close();
     }
   }
   const scales = new Float32Array(new Uint8Array(bytes).buffer);
@@ -44,7 +44,7 @@ async function cacheScales(model: ConvertedModel, device: Device, threads: numbe
 }
 
 /** Fills the decoder's cache with samples, from cool to hot, for sources of random tokens. */
-async function sampleWidely(network: Network, decoder: Decoder): Promise<void> {
+function sampleWidely(network: Network, decoder: Decoder): void {
   const { vocabSize, startToken, endToken } = network.spec;
   const { sources, samples, tokens } = trial;
   const random = randomFor('calibration');
@@ -53,7 +53,7 @@ async function sampleWidely(network: Network, decoder: Decoder): Promise<void> {
   // Squaring favours low ids, which are the common tokens.
   const token = (source: number, i: number) =>
     i === tokens - 1 ? endToken : Math.floor(random(-1 - source, i) ** 2 * vocabSize);
-  await decoder.add(
+  decoder.add(
     Array.from({ length: sources }, (_, source) => Array.from({ length: tokens }, (_, i) => token(source, i))),
   );
   let prefixes = Array.from({ length: sources * samples }, () => new Prefix(startToken));
@@ -63,7 +63,7 @@ async function sampleWidely(network: Network, decoder: Decoder): Promise<void> {
       const options = { type: 'sample', count: 1, temperature: 0.6 * 1.3 ** (row % samples) } as const;
       return { type: 'sample', prefix, rules, options, uniforms: [random(row, 2 * step), random(row, 2 * step + 1)] };
     });
-    const answers = await answerQueries(network, queries, await decoder.step(bySource()));
+    const answers = answerQueries(network, queries, decoder.step(bySource()));
     prefixes = prefixes.map((prefix, row) => prefix.extend(answers[row].at(0)?.token ?? endToken, 0));
   }
 }

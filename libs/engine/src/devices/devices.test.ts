@@ -6,7 +6,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { pinModel } from '#checkpoint';
 import { builtInRecipes } from '#schemas';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
-import { generate, sources, withGenerator } from '../../../../test/support/generate.js';
+import { generate, lanesHere, sources, withGenerator } from '../../../../test/support/generate.js';
 import { copyOnHost } from '../decode/copy.js';
 import { Network } from '../decode/network.js';
 import { Block, host, Session } from '#onnx';
@@ -18,8 +18,14 @@ import * as webGpu from './webgpu.js';
 
 const model = await pinModel({ name: 'tiny', id: tinyCheckpoint('byt5') });
 const recipes = ['greedy', 'beam', 'deep-past'];
+/** A real device gets real threads. */
+const optionsFor = (devices) => ({
+  devices,
+  precision: 'float32',
+  lanes: devices[0].kind === 'cuda' ? lanesHere(devices) : undefined,
+});
 const run = (devices, recipe, texts = sources) =>
-  withGenerator(model, { devices, precision: 'float32' }, (generator) => generate(generator, texts, recipe));
+  withGenerator(model, optionsFor(devices), (generator) => generate(generator, texts, recipe));
 
 /** The CPU's draws, with room for another kernel's rounding. */
 const onCpu = async (recipe, texts = sources) =>
@@ -32,7 +38,7 @@ async function marianOn(devices) {
   const marian = await pinModel({ name: 'marian', id: tinyCheckpoint('marian') });
   const recipe = { searches: [{ type: 'beam', beams: 3 }], maxNewTokens: 8 };
   const textsOn = (on) =>
-    withGenerator(marian, { devices: on, precision: 'float32' }, async (generator) =>
+    withGenerator(marian, optionsFor(on), async (generator) =>
       (await generate(generator, sources.slice(0, 3), recipe, { to: 'de' })).map(({ draws }) =>
         draws.map(({ text }) => text),
       ),
@@ -70,7 +76,7 @@ describe('with the caches kept on the device', () => {
   });
 
   test('the bytes that cross to and from the host in a step do not grow with the cache', async () => {
-    const spy = vi.spyOn(Session.prototype, 'run');
+    const spy = vi.spyOn(Session.prototype, 'runHere');
     const searches = builtInRecipes['deep-past'].searches;
     await run([resident()], { searches, minNewTokens: 400, maxNewTokens: 400 }, ['The wall']);
     const steps = [];
@@ -146,7 +152,7 @@ test('a GPU too old for the CUDA provider is told so', () => {
 
 test('the self-test passes a sound device and fails one that computes wrongly', async () => {
   expect(await selfTest(resident(), 'float32')).toBeLessThan(1e-5);
-  vi.spyOn(Network.prototype, 'copy').mockImplementation(async (source, target, moves) => {
+  vi.spyOn(Network.prototype, 'copy').mockImplementation((source, target, moves) => {
     if (target.blocks[0].allocator === host()) copyOnHost(source, target, moves);
   });
   await expect(selfTest(resident(), 'float32')).rejects.toThrow("from the CPU's");

@@ -19,10 +19,10 @@ async function logProbsOn(device: Device, precision: Precision): Promise<number[
   );
   const network = await openNetwork(model, device, 1);
   try {
-    const ranks = await rankAlong(network, [9, 33, 4, 60, 17, 5, 1], [12, 7, 41, 3], spec.vocabSize);
+    const ranks = rankAlong(network, [9, 33, 4, 60, 17, 5, 1], [12, 7, 41, 3], spec.vocabSize);
     return ranks.flatMap((choices) => choices.toSorted((a, b) => a.token - b.token).map(({ logProb }) => logProb));
   } finally {
-    await network.close();
+    network.close();
   }
 }
 

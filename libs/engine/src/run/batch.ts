@@ -1,72 +1,92 @@
-import type { Tokenizer } from '#checkpoint';
-import type { Outcome } from '#schemas';
+import { setImmediate } from 'node:timers/promises';
+import type { Spelling } from '#checkpoint';
 import type { Prefix, TokenQuery } from '#search';
 import { answerQueries } from '../decode/choose.js';
 import type { Decoder } from '../decode/decoder.js';
-import { admit, type Load } from '../schedule/admit.js';
-import { type BatchPlan, padded } from '../schedule/plan.js';
-import type { SearchTask } from '../schedule/task.js';
+import { hasRoom } from '../schedule/admit.js';
+import { padded } from '../schedule/plan.js';
 import { tuning } from '../schedule/tuning.js';
-import { RunningTask, type SearchSettings } from './searches.js';
-
-/** Tasks that may share a batch. Several lanes take from one queue. */
-export interface Queue {
-  waiting: SearchTask[];
-  plan: BatchPlan;
-  settings: SearchSettings;
-  /** Aborted to stop the queue's request, by its caller or by a batch that fails. */
-  stop: AbortController;
-  finish(task: SearchTask, outcome: Outcome): void;
-}
+import type { BatchOrder, BatchReport, Finished, Intake } from './orders.js';
+import { RunningTask } from './searches.js';
 
 /** Runs tasks step by step on one decoder. Finished rows leave at once, and unless it is a wave, others take their room. */
 export class Batch {
   private running: RunningTask[] = [];
+  private readonly finished: Finished[] = [];
+  /** The latest answer to a report. */
+  private intake: Intake;
+  /** The steps go on while a report waits for its answer, so a busy main thread does not hold them up. */
+  private asking?: Promise<Intake>;
+  private isAnswered = false;
+  private reported = performance.now();
 
   constructor(
     private readonly decoder: Decoder,
-    private readonly tokenizer: Tokenizer,
-    private readonly queue: Queue,
-  ) {}
-
-  get loads(): Load[] {
-    return this.running.map(({ task, width, position }) => ({ source: task.source, width, position }));
+    private readonly spelling: Spelling,
+    private readonly order: BatchOrder,
+  ) {
+    this.intake = order.intake;
   }
 
-  /** Takes tasks up to its `share()` of the work, the first before it yields. On an error it puts unfinished ones back. */
-  async run(share: () => number): Promise<void> {
-    const { decoder, tokenizer } = this;
-    const { plan, waiting, settings, stop } = this.queue;
-    const take = (padding: number) => {
-      const tasks = waiting.splice(0, admit(plan, this.loads, waiting, padding, share));
-      for (const task of tasks) this.running.push(new RunningTask(task, settings, decoder.network.spec, tokenizer));
+  /** Gives the finished tasks that it has not reported. */
+  async run(): Promise<Finished[]> {
+    const { decoder, spelling } = this;
+    const { plan, settings, signal } = this.order;
+    const take = ({ tasks }: Intake) => {
+      for (const task of tasks) this.running.push(new RunningTask(task, settings, decoder.network.spec, spelling));
       return tasks.map(({ source }) => source.tokens);
     };
-    // The padding that holds the running sources, and the next one that could join them.
-    const neededPadding = () => {
-      const next = plan.inWaves ? 0 : (waiting.at(0)?.source.tokens.length ?? 0);
-      return padded(this.running.reduce((most, { task }) => Math.max(most, task.source.tokens.length), next));
-    };
-    try {
-      let unencoded = take(plan.sourceTokens);
-      decoder.reset({ ...plan, sourceTokens: neededPadding() });
-      while (this.running.length > 0) {
-        while (unencoded.length > 0 && !stop.signal.aborted) await decoder.add(unencoded.splice(0, plan.encodeAtOnce));
-        stop.signal.throwIfAborted();
-        await this.step();
-        await this.retire();
-        if (plan.inWaves) continue;
-        // Sources come longest first, so the padding can follow them down.
-        const needed = neededPadding();
-        if (this.running.length > 0 && needed <= tuning.shortenAt * decoder.sourceTokens) await decoder.shorten(needed);
-        unencoded = take(decoder.sourceTokens);
+    let unencoded = take(this.intake);
+    decoder.reset({ ...plan, sourceTokens: this.neededPadding() });
+    while (this.running.length > 0 || this.asking) {
+      if (unencoded.length > 0) decoder.add(unencoded.splice(0, plan.encodeAtOnce));
+      else if (this.asking && (this.isAnswered || this.running.length === 0)) {
+        unencoded = take((this.intake = await this.asking));
+        this.asking = undefined;
+      } else {
+        this.step();
+        this.retire();
+        if (!this.asking && this.running.length > 0) {
+          if (!plan.inWaves) this.shorten();
+          this.report();
+        }
       }
-    } finally {
-      waiting.unshift(...this.running.map(({ task }) => task));
+      await setImmediate();
+      signal.throwIfAborted();
     }
+    return this.finished;
   }
 
-  private async step(): Promise<void> {
+  /** The padding that holds the running sources, and the next one that could join them. */
+  private neededPadding(): number {
+    const next = this.order.plan.inWaves ? 0 : this.intake.nextLength;
+    return padded(this.running.reduce((most, { task }) => Math.max(most, task.source.tokens.length), next));
+  }
+
+  /** Sources come longest first, so the padding can follow them down. It must not while tasks are on their way. */
+  private shorten(): void {
+    const needed = this.neededPadding();
+    if (needed <= tuning.shortenAt * this.decoder.sourceTokens) this.decoder.shorten(needed);
+  }
+
+  /** Reports at once when that may bring tasks, and otherwise now and then, to spare the main thread. */
+  private report(): void {
+    const { plan, onReport } = this.order;
+    const mayRefill = !plan.inWaves && !this.intake.wasRefused && hasRoom(plan, this.running);
+    if (!mayRefill && performance.now() - this.reported < tuning.reportMilliseconds) return;
+    const report: BatchReport = {
+      finished: this.finished.splice(0),
+      running: this.running.map(({ task, width, position }) => [task.id, width, position]),
+      padding: this.decoder.sourceTokens,
+    };
+    this.reported = performance.now();
+    this.isAnswered = false;
+    this.asking = onReport(report);
+    const settle = () => (this.isAnswered = true);
+    this.asking.then(settle, settle);
+  }
+
+  private step(): void {
     const queries: TokenQuery[] = [];
     const ends: number[] = [];
     const groups = this.running.map(({ searches, forcedPrefixes, position }) => {
@@ -80,7 +100,7 @@ export class Batch {
       }
       return position < forcedPrefixes.length ? [forcedPrefixes[position]] : [...distinct];
     });
-    const answers = await answerQueries(this.decoder.network, queries, await this.decoder.step(groups));
+    const answers = answerQueries(this.decoder.network, queries, this.decoder.step(groups));
     let next = 0;
     for (const one of this.running) {
       one.position++;
@@ -92,19 +112,19 @@ export class Batch {
     }
   }
 
-  /** Hands over finished tasks, and moves the last sources into the places they leave. */
-  private async retire(): Promise<void> {
+  /** Sets aside finished tasks, and moves the last sources into the places they leave. */
+  private retire(): void {
     const { running } = this;
     const order = running.map((_, place) => place);
     for (let place = running.length - 1; place >= 0; place--) {
       const one = running[place];
       if (one.width > 0) continue;
-      this.queue.finish(one.task, one.error ? { error: one.error } : { draws: one.draws() });
+      this.finished.push([one.task.id, one.error ? { error: one.error } : { draws: one.draws() }]);
       order[place] = order[order.length - 1];
       order.pop();
     }
     if (order.length === running.length) return;
     this.running = order.map((place) => running[place]);
-    await this.decoder.keep(order);
+    this.decoder.keep(order);
   }
 }

@@ -1,9 +1,9 @@
-import { select } from '#mbr';
 import type { Draw, Outcome, Recipe } from '#schemas';
 import { divide, endOfRound } from '#search';
 import type { SearchTask, Source } from '../schedule/task.js';
 
-export type RunSearchTask = (task: SearchTask, isLater: boolean) => Promise<Outcome>;
+export type RunSearchTask = (task: Omit<SearchTask, 'id'>, isLater: boolean) => Promise<Outcome>;
+type Agreement = (draws: Draw[]) => Promise<number>;
 
 async function joined(outcomes: Promise<Outcome>[]): Promise<Outcome> {
   const all = await Promise.all(outcomes);
@@ -13,10 +13,16 @@ async function joined(outcomes: Promise<Outcome>[]): Promise<Outcome> {
 }
 
 /** Runs a source's searches round by round. A round wider than `rows` is several tasks, with the same draws. */
-export async function runRounds(source: Source, recipe: Recipe, rows: number, run: RunSearchTask): Promise<Outcome> {
+export async function runRounds(
+  source: Source,
+  recipe: Recipe,
+  rows: number,
+  run: RunSearchTask,
+  agreement: Agreement,
+): Promise<Outcome> {
   const draws: Draw[] = [];
   for (let from = 0; from < recipe.searches.length; from = endOfRound(recipe, from)) {
-    if (from > 0 && agreement(draws, recipe) >= recipe.searches[from].unlessAgreed!) break;
+    if (from > 0 && (await agreement(draws)) >= recipe.searches[from].unlessAgreed!) break;
     const outcome = await joined(
       divide(recipe, from, rows).map((parts) =>
         run({ source, parts, width: parts.reduce((sum, { width }) => sum + width, 0) }, from > 0),
@@ -37,9 +43,4 @@ export function runRatings(source: Source, rows: number, run: RunSearchTask): Pr
       return run({ source, parts: [{ search: 0, first: i * rows, width }], width }, false);
     }),
   );
-}
-
-function agreement(draws: Draw[], { tokenize }: Recipe): number {
-  const pool = draws.map(({ text, stopped }) => ({ text, unsound: stopped !== undefined }));
-  return select(pool, { tokenize }).confidence;
 }

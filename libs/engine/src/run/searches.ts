@@ -1,5 +1,5 @@
-import type { ModelSpec, Tokenizer } from '#checkpoint';
-import type { Draw, GenerateRequest } from '#schemas';
+import { detokenize, type ModelSpec, type Spelling } from '#checkpoint';
+import type { Draw } from '#schemas';
 import {
   banSequences,
   banTokens,
@@ -12,10 +12,9 @@ import {
 } from '#search';
 import { isLooping } from '#text';
 import type { SearchTask } from '../schedule/task.js';
+import type { SearchSettings } from './orders.js';
 
 const loopCheckEvery = 4;
-
-export type SearchSettings = Pick<GenerateRequest, 'recipe' | 'seed'>;
 
 /** A task's searches while a lane runs them. */
 export class RunningTask {
@@ -29,7 +28,7 @@ export class RunningTask {
     readonly task: SearchTask,
     private readonly settings: SearchSettings,
     { startToken, endToken, padToken, bannedSequences }: ModelSpec,
-    private readonly tokenizer: Tokenizer,
+    private readonly spelling: Spelling,
   ) {
     const { text, forced, banned, targets, newTokens: maxLength } = task.source;
     const { repetitionPenalty, minNewTokens, stopLoops } = settings.recipe;
@@ -48,7 +47,7 @@ export class RunningTask {
       stopLoops &&
       prefix.length % loopCheckEvery === 0 &&
       endsInRepeats(prefix) &&
-      isLooping(tokenizer.decode(prefix.tokens()), text);
+      isLooping(detokenize(spelling, prefix.tokens()), text);
     const rules = { start, endToken, padToken, maxLength, repetitionPenalty, processors, banned, loops };
     this.searches = task.parts.map((part) =>
       targets
@@ -66,7 +65,7 @@ export class RunningTask {
     const { parts, source } = this.task;
     return this.searches.flatMap((search, i) =>
       search.results().map(({ prefix, stopped }) => ({
-        text: this.tokenizer.decode(prefix.tokens()).trim(),
+        text: detokenize(this.spelling, prefix.tokens()).trim(),
         logProb: prefix.logProb,
         tokens: prefix.length - source.forced.length,
         from: nameOf(this.settings.recipe.searches[parts[i].search]),

@@ -22,11 +22,18 @@ export function fairShare(plan: BatchPlan, waiting: Load[], lanes: (Load[] | und
   return waiting.length < 1.5 * least ? Infinity : Math.max(even, workIn(waiting.slice(0, least)));
 }
 
+const freeRows = (plan: BatchPlan, running: { width: number }[]) =>
+  running.reduce((left, { width }) => left - width, plan.rows);
+
+/** Whether enough of a batch is free for it to take more tasks. */
+export const hasRoom = (plan: BatchPlan, running: { width: number }[]): boolean =>
+  freeRows(plan, running) >= plan.rows * refill.rows && plan.sources - running.length >= plan.sources * refill.sources;
+
 /** How many of the first waiting tasks join a batch whose sources are padded to `padding` tokens. */
 export function admit(plan: BatchPlan, running: Load[], waiting: Load[], padding: number, share: () => number): number {
-  let rows = running.reduce((left, { width }) => left - width, plan.rows);
+  let rows = freeRows(plan, running);
   const places = plan.sources - running.length;
-  if (waiting.length === 0 || rows < plan.rows * refill.rows || places < plan.sources * refill.sources) return 0;
+  if (waiting.length === 0 || waiting[0].source.tokens.length > padding || !hasRoom(plan, running)) return 0;
   let count = 0;
   for (let owed = share() - workIn(running); owed > 0 && count < Math.min(places, waiting.length); count++) {
     const task = waiting[count];

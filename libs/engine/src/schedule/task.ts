@@ -17,4 +17,4 @@ export interface Source {
 }
 
 /** Searches of one source that run together, on one encoding and one tree of prefixes. */
-export type SearchTask = { source: Source; parts: SearchPart[]; width: number };
+export type SearchTask = { id: number; source: Source; parts: SearchPart[]; width: number };

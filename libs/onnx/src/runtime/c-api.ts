@@ -101,10 +101,11 @@ export function make(name: Name, ...args: unknown[]): Pointer {
 }
 
 /** An object of the runtime that must be released. Closing it again does nothing, and using it after that throws. */
-export class Handle<Kind extends 'Session' | 'SessionOptions' | 'Value' | 'CUDAProviderOptions'> {
+export class Handle<Kind extends 'Session' | 'SessionOptions' | 'CUDAProviderOptions'> {
   constructor(
     private readonly kind: Kind,
     private address: Pointer,
+    private readonly isOwned = true,
   ) {}
 
   get pointer(): Pointer {
@@ -113,7 +114,7 @@ export class Handle<Kind extends 'Session' | 'SessionOptions' | 'Value' | 'CUDAP
   }
 
   close(): void {
-    if (this.address) call(`Release${this.kind}`, this.address);
+    if (this.address && this.isOwned) call(`Release${this.kind}`, this.address);
     this.address = 0n;
   }
 }

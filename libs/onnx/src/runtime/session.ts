@@ -23,48 +23,58 @@ export const column = (data: HostArray): Tensor => tensor(data, [data.length, 1]
 /** An execution provider other than the CPU's, with its options. */
 export type Provider = { name: 'CUDA' | 'WebGPU'; options: Record<string, string> };
 
-/** A loaded graph. Runs happen off the event loop, and several may overlap. */
+type Tensors = Record<string, Tensor>;
+
+/** A loaded graph. Several threads may run it at once. */
 export class Session extends Handle<'Session'> {
+  /** Loads off the event loop. */
   static async open(model: string | Uint8Array, threads = 1, provider?: Provider, settings = {}): Promise<Session> {
-    const env = environment();
-    const handle = new Handle('SessionOptions', make('CreateSessionOptions'));
-    const options = handle.pointer;
+    const options = optionsOf(threads, provider, settings);
+    const made: Pointer[] = [0n];
     try {
-      call('SetIntraOpNumThreads', options, threads);
-      // The highest level only adds layouts for convolutions.
-      call('SetSessionGraphOptimizationLevel', options, 2);
-      // Shapes change at every step, so no allocation pattern would be used twice.
-      call('DisableMemPattern', options);
-      // Each session has its own threads, which must not spin while another session's work.
-      call('AddSessionConfigEntry', options, 'session.force_spinning_stop', '1');
-      for (const entry of Object.entries(settings)) call('AddSessionConfigEntry', options, ...entry);
-      if (provider) addProvider(handle, provider);
-      const made: Pointer[] = [0n];
-      if (typeof model === 'string') await callAside('CreateSession', env, model, options, made);
-      else await callAside('CreateSessionFromArray', env, model, model.length, options, made);
+      if (typeof model === 'string') await callAside('CreateSession', environment(), model, options.pointer, made);
+      else await callAside('CreateSessionFromArray', environment(), model, model.length, options.pointer, made);
       return new Session('Session', made[0]);
     } finally {
-      handle.close();
+      options.close();
     }
   }
 
-  /**
-   * Writes straight into `outputs`. A tensor given as both an input and an output is updated in place. A `brief` run
-   * blocks, since it takes less time than handing it to another thread would.
-   */
-  async run(inputs: Record<string, Tensor>, outputs: Record<string, Tensor>, brief = false): Promise<void> {
-    const values = new Map<Tensor, Handle<'Value'>>();
-    const valueOf = (given: Tensor) => {
-      if (!values.has(given)) values.set(given, new Handle('Value', wrap(given)));
-      return values.get(given)!.pointer;
-    };
+  /** Loads a small graph on this thread. */
+  static openHere(model: Uint8Array, provider?: Provider): Session {
+    const options = optionsOf(1, provider, {});
     try {
-      const [feeds, fetches] = [inputs, outputs].map((tensors) => Object.values(tensors).map(valueOf));
-      const args = [Object.keys(inputs), feeds, feeds.length, Object.keys(outputs), fetches.length, fetches];
-      if (brief) call('Run', this.pointer, null, ...args);
-      else await callAside('Run', this.pointer, null, ...args);
+      return new Session(
+        'Session',
+        make('CreateSessionFromArray', environment(), model, model.length, options.pointer),
+      );
     } finally {
-      for (const value of values.values()) value.close();
+      options.close();
+    }
+  }
+
+  /** Another thread's session, which closing this one leaves open. */
+  static borrow(pointer: Pointer): Session {
+    return new Session('Session', pointer, false);
+  }
+
+  /** Writes straight into `outputs`, off the event loop. A tensor that is an input and an output is updated in place. */
+  async run(inputs: Tensors, outputs: Tensors): Promise<void> {
+    const values = new Values();
+    try {
+      await callAside('Run', this.pointer, null, ...values.argumentsOf(inputs, outputs));
+    } finally {
+      values.close();
+    }
+  }
+
+  /** As `run`, on this thread. */
+  runHere(inputs: Tensors, outputs: Tensors): void {
+    const values = new Values();
+    try {
+      call('Run', this.pointer, null, ...values.argumentsOf(inputs, outputs));
+    } finally {
+      values.close();
     }
   }
 
@@ -72,6 +82,43 @@ export class Session extends Handle<'Session'> {
   allocator(memory: string): Allocator {
     const info = memoryInfo(memory);
     return allocatorOf(info, make('CreateAllocator', this.pointer, info));
+  }
+}
+
+/** The runtime's value for each tensor of one run. */
+class Values {
+  private readonly made = new Map<Tensor, Pointer>();
+
+  argumentsOf(inputs: Tensors, outputs: Tensors): unknown[] {
+    const valueOf = (given: Tensor) => this.made.get(given) ?? this.made.set(given, wrap(given)).get(given);
+    const [feeds, fetches] = [inputs, outputs].map((tensors) => Object.values(tensors).map(valueOf));
+    return [Object.keys(inputs), feeds, feeds.length, Object.keys(outputs), fetches.length, fetches];
+  }
+
+  close(): void {
+    for (const value of this.made.values()) call('ReleaseValue', value);
+  }
+}
+
+function optionsOf(threads: number, provider: Provider | undefined, settings: object): Handle<'SessionOptions'> {
+  // A provider logs through the environment, which must exist first.
+  environment();
+  const handle = new Handle('SessionOptions', make('CreateSessionOptions'));
+  const options = handle.pointer;
+  try {
+    call('SetIntraOpNumThreads', options, threads);
+    // The highest level only adds layouts for convolutions.
+    call('SetSessionGraphOptimizationLevel', options, 2);
+    // Shapes change at every step, so no allocation pattern would be used twice.
+    call('DisableMemPattern', options);
+    // Each session has its own threads, which must not spin while another session's work.
+    call('AddSessionConfigEntry', options, 'session.force_spinning_stop', '1');
+    for (const entry of Object.entries(settings)) call('AddSessionConfigEntry', options, ...entry);
+    if (provider) addProvider(handle, provider);
+    return handle;
+  } catch (error) {
+    handle.close();
+    throw error;
   }
 }
 
