@@ -1,6 +1,6 @@
 // Workbooks and Parquet files with one of each kind of cell. The tests of the readers use them too.
 import { strToU8, zipSync } from 'fflate';
-import { parquetWriteBuffer, type SchemaElement } from 'hyparquet-writer';
+import { type ColumnSource, parquetWriteBuffer, type SchemaElement } from 'hyparquet-writer';
 
 export interface SheetXml {
   name: string;
@@ -58,6 +58,22 @@ const column = (element: SchemaElement, first: unknown, ...inner: SchemaElement[
   data: [first, null],
 });
 const utf8 = { type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type: 'OPTIONAL' } as const;
+
+/** Each encoding of values, uncompressed so that changed bytes reach its decoder. */
+export function encodedParquet(): Uint8Array {
+  const rows = <T>(valueOf: (i: number) => T) =>
+    Array.from({ length: 20 }, (_, i) => (i % 7 === 3 ? null : valueOf(i)));
+  const columnData: ColumnSource[] = [
+    { name: 'text', data: rows((i) => `line ${i}`), type: 'STRING', encoding: 'DELTA_BYTE_ARRAY' },
+    { name: 'note', data: rows((i) => 'a'.repeat(i % 3)), type: 'STRING', encoding: 'DELTA_LENGTH_BYTE_ARRAY' },
+    { name: 'side', data: rows((i) => (i % 2 ? 'left' : 'right')), type: 'STRING', encoding: 'RLE_DICTIONARY' },
+    { name: 'small', data: rows((i) => i * i), type: 'INT32', encoding: 'DELTA_BINARY_PACKED' },
+    { name: 'long', data: rows((i) => BigInt(i * i)), type: 'INT64', encoding: 'DELTA_BINARY_PACKED' },
+    { name: 'share', data: rows((i) => i / 4), type: 'FLOAT', encoding: 'BYTE_STREAM_SPLIT' },
+    { name: 'sure', data: rows((i) => i > 9), type: 'BOOLEAN', encoding: 'RLE' },
+  ];
+  return new Uint8Array(parquetWriteBuffer({ columnData, codec: 'UNCOMPRESSED', statistics: false }));
+}
 
 export function typedParquet(): Uint8Array {
   const columns = [

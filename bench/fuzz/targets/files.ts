@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { collect, encodeRecords, type Format, keepColumns, openRows, type RowOptions } from '#corpus';
 import { selectFile } from '#karum/files/select-file';
-import { textRow, typedParquet, typedSheet, workbookParts, zipParts } from '../samples.js';
+import { encodedParquet, textRow, typedParquet, typedSheet, workbookParts, zipParts } from '../samples.js';
 import type { FuzzTargets } from '../target.js';
 
 const outputs: Format[] = ['csv', 'jsonl', 'parquet', 'jsonl', 'parquet', 'csv', 'xlsx'];
@@ -80,7 +80,10 @@ export const targets: FuzzTargets = {
       return copy('input.xlsx', [{}, { sheet: 'Lines' }])(input, zipped);
     },
   },
-  parquet: { samples: () => [typedParquet()], run: copy('input.parquet', [{}, { textColumn: 'pair.en' }]) },
+  parquet: {
+    samples: () => [typedParquet(), encodedParquet()],
+    run: copy('input.parquet', [{}, { textColumn: 'pair.en' }]),
+  },
   select: {
     samples: () => [
       '{"id":1,"source":"a","candidates":["a b","a c","a b"]}\n',

@@ -43,8 +43,16 @@ export async function checkGroup(file: AsyncBuffer, schema: SchemaTree, group: R
     throw new Error('a column is cut short');
   }
   for (const column of columns) {
+    const path = getTreePath(schema, column.path_in_schema);
+    // Values are decoded by the column's type, and become cells by the schema's.
+    const { type } = path.at(-1)!.element;
+    if (column.type !== type) {
+      throw new Error(
+        `the column "${column.path_in_schema.join('.')}" holds ${column.type}, but its schema says ${type}`,
+      );
+    }
     const start = Number(column.dictionary_page_offset || column.data_page_offset);
     const chunk = await file.slice(start, start + Number(column.total_compressed_size));
-    checkPages(chunk, column, getTreePath(schema, column.path_in_schema));
+    checkPages(chunk, column, path);
   }
 }

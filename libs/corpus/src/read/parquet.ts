@@ -1,14 +1,15 @@
 import { type FileHandle, mkdtemp, open, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { parquetReadObjects, parquetSchema } from 'hyparquet';
 import type { AsyncBuffer, FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { InputError, LimitError, messageOf } from '#errors';
+import { InputError, messageOf } from '#errors';
 import type { TableRecord } from '../cells.js';
 import { isGzipped } from '../formats.js';
-import { bytesOf, isTooDeep, limits, tooDeep, tooLong, tooWide } from '../limits.js';
+import { bytesOf, isTooDeep, limits, tooDeep, tooLong } from '../limits.js';
 import { columnTypeOf, converterOf } from '../parquet/columns.js';
+import { readFooter } from '../parquet/footer.js';
 import { isDecimal } from '../parquet/leaves.js';
 import { checkGroup } from '../parquet/pages.js';
 import type { Contents } from './contents.js';
@@ -42,20 +43,6 @@ async function bufferOver(handle: FileHandle): Promise<AsyncBuffer> {
   };
 }
 
-function checkSchema({ schema }: FileMetaData, name: string): void {
-  if (schema.filter((element) => !element.num_children).length > limits.columns) throw tooWide(name);
-  if (schema.some((element) => element.name.length > limits.nameLength)) {
-    throw new LimitError(`${name}: a column's name is over ${limits.nameLength} characters. Shorten it.`);
-  }
-  // The schema lists a tree depth first. This holds how many children each open group still has to come.
-  const open: number[] = [];
-  for (const { num_children: children } of schema) {
-    while (open.at(-1) === 0) open.pop();
-    if (open.length > 0) open[open.length - 1]--;
-    if (children && open.push(children) > limits.depth) throw tooDeep(name);
-  }
-}
-
 /** hyparquet would round decimals to doubles and times to milliseconds, so it is asked for the stored integers. */
 function exactReading(metadata: FileMetaData) {
   const stored = (value: unknown) => value;
@@ -72,8 +59,7 @@ function exactReading(metadata: FileMetaData) {
 
 /** Reads one row group at a time. */
 async function readContents(file: AsyncBuffer, name: string, unreadable: (error: unknown) => never): Promise<Contents> {
-  const metadata = await parquetMetadataAsync(file);
-  checkSchema(metadata, name);
+  const metadata = await readFooter(file, name);
   const tree = parquetSchema(metadata);
   const nodes = tree.children;
   const columns = nodes.map(({ element }) => element.name);
