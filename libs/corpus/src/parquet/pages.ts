@@ -1,8 +1,9 @@
 import type { AsyncBuffer, ColumnMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
-import { getTreePath } from 'hyparquet/src/schema.js';
+import { getTreePath, isFlatColumn } from 'hyparquet/src/schema.js';
 import { LimitError } from '#errors';
 import { checkPageRuns } from './runs.js';
+import { checkThrift } from './thrift.js';
 
 /** A row group is decoded whole, and a few bytes can stand for millions of equal values. */
 const groupLimits = { values: 50_000_000, bytes: 2e9 };
@@ -11,7 +12,10 @@ const groupLimits = { values: 50_000_000, bytes: 2e9 };
 function checkPages(chunk: ArrayBuffer, column: ColumnMetaData, path: SchemaTree[]): void {
   const reader = { view: new DataView(chunk), offset: 0 };
   let [values, bytes] = [0, 0];
-  while (values < column.num_values) {
+  // The decoder reads a nested column to the end of its bytes, however many values it has by then.
+  const end = isFlatColumn(path) || column.num_values === 0n ? 0 : chunk.byteLength - 1;
+  while (values < column.num_values || reader.offset < end) {
+    checkThrift(reader);
     const page = parquetHeader(reader);
     const count = (page.data_page_header ?? page.data_page_header_v2)?.num_values ?? 0;
     const entries = page.dictionary_page_header?.num_values ?? 0;

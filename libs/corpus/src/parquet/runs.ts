@@ -4,17 +4,20 @@ import type { ColumnMetaData, SchemaTree } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import type { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
-import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/schema.js';
+import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
+import { getMaxDefinitionLevel, getMaxRepetitionLevel, isFlatColumn } from 'hyparquet/src/schema.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
+import { checkDeltas } from './deltas.js';
+import { readerOf } from './thrift.js';
 
 /** Writers pad their last run. */
 const padding = 65_536;
 
-const viewOf = ({ buffer, byteOffset, byteLength }: Uint8Array) => new DataView(buffer, byteOffset, byteLength);
+const bitWidthOf = (maxLevel: number) => 32 - Math.clz32(maxLevel);
 
 /** Parquet's hybrid encoding: each run is one value repeated, or groups of eight bit-packed values. */
 function checkRuns(bytes: Uint8Array, bitWidth: number, count: number): void {
-  const reader = { view: viewOf(bytes), offset: 0 };
+  const reader = readerOf(bytes);
   for (let seen = 0; seen < count && reader.offset < bytes.length;) {
     const header = readVarInt(reader);
     const [isPacked, length] = [header & 1, header >>> 1];
@@ -25,11 +28,19 @@ function checkRuns(bytes: Uint8Array, bitWidth: number, count: number): void {
   }
 }
 
+/** How many of a page's values are not null, by its definition levels. */
+function countDefined(bytes: Uint8Array, maxLevel: number, count: number): number {
+  if (maxLevel === 0) return count;
+  const levels = new Uint8Array(count);
+  readRleBitPackedHybrid(readerOf(bytes), bitWidthOf(maxLevel), levels, bytes.length);
+  return levels.reduce((sum, level) => sum + Number(level === maxLevel), 0);
+}
+
 /** Checks a data page's repetition levels, definition levels and values, which follow each other. */
 export function checkPageRuns(
   stored: Uint8Array,
   page: ReturnType<typeof parquetHeader>,
-  { codec }: ColumnMetaData,
+  { codec, type }: ColumnMetaData,
   path: SchemaTree[],
 ): void {
   const v2 = page.data_page_header_v2;
@@ -37,17 +48,25 @@ export function checkPageRuns(
   // Version 2 gives the levels' lengths in its header, and compresses only the values.
   const lengths = v2 && [v2.repetition_levels_byte_length, v2.definition_levels_byte_length];
   let rest = v2 ? stored : decompressPage(stored, page.uncompressed_page_size, codec, compressors);
+  let levels = rest;
   for (const [i, maxLevel] of [getMaxRepetitionLevel(path), getMaxDefinitionLevel(path)].entries()) {
     if (maxLevel === 0 && !lengths) continue;
-    const [start, length] = lengths ? [0, lengths[i]] : [4, viewOf(rest).getUint32(0, true)];
+    const [start, length] = lengths ? [0, lengths[i]] : [4, readerOf(rest).view.getUint32(0, true)];
     if (!(length >= 0 && start + length <= rest.length)) throw new Error('a page is cut short');
-    if (maxLevel > 0) checkRuns(rest.subarray(start), 32 - Math.clz32(maxLevel), count);
+    levels = rest.subarray(start);
+    if (maxLevel > 0) checkRuns(levels, bitWidthOf(maxLevel), count);
     rest = rest.subarray(start + length);
   }
-  if (!/DICTIONARY|^RLE$/.test(encoding) || rest.length === 0) return;
+  if (!/DICTIONARY|^RLE$|^DELTA/.test(encoding) || rest.length === 0) return;
   if (v2 && v2.is_compressed !== false) {
     rest = decompressPage(rest, page.uncompressed_page_size - (stored.length - rest.length), codec, compressors);
   }
-  if (encoding === 'RLE') checkRuns(rest.subarray(4), 1, count);
+  if (encoding.startsWith('DELTA')) {
+    const defined =
+      v2 && isFlatColumn(path) ? count - v2.num_nulls : countDefined(levels, getMaxDefinitionLevel(path), count);
+    return checkDeltas(rest, encoding, defined);
+  }
+  // Booleans begin with their length, and a dictionary's indices with their bit width. This tells them apart as the decoder does.
+  if (v2 ? encoding === 'RLE' : type === 'BOOLEAN') checkRuns(rest.subarray(4), 1, count);
   else checkRuns(rest.subarray(1), rest[0], count);
 }
