@@ -3,7 +3,6 @@ export { narrow } from './convert/narrow.js';
 export { blockSizeOf, buildDrawing, buildLookup, buildRanking } from './graph/choices.js';
 export { buildCopy, buildShortening } from './graph/copy.js';
 export { Summary, type Tiles } from './graph/output.js';
-export type { AttentionKernel } from './graph/self-attention.js';
 export { sinusoids } from './graph/sinusoids.js';
 export { Int8Weights } from './convert/int8-weights.js';
 export { WeightFile } from './convert/weight-file.js';

@@ -10,5 +10,4 @@ export {
 } from './graph/graph.js';
 export { openLibrary, type Pointer, runtimeFolders } from './runtime/c-api.js';
 export { Block, host, memoryInfo, type Allocator } from './runtime/memory.js';
-export { exactInt8Settings } from './runtime/saturation.js';
 export { column, type Provider, Session, tensor, type Tensor } from './runtime/session.js';

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkpoint, type LazyTensor, outputBias, parametersOf, tensorShapes } from '#checkpoint';
 import { WeightFile } from '#network';
-import { column, encodeGraph, exactInt8Settings, type Provider, Session, tensor, type Tensor } from '#onnx';
+import { column, encodeGraph, type Provider, Session, tensor, type Tensor } from '#onnx';
 import { gradientNames, Tape } from './gradients/tape.js';
 import { Dropout } from './network/dropout.js';
 import { FrozenInt8 } from './network/frozen-int8.js';
@@ -100,7 +100,7 @@ export class Trainer {
         Math.max(1, Math.min(threads - trainer.lanes + 1, mostThreadsInOperator(checkpoint.spec))),
         provider,
         // This fusion would undo the transposing that the rule for Gemm does on purpose.
-        { ...(await exactInt8Settings()), 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },
+        { 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },
       );
       trainer.optimiser = await AdamW.open([...trainer.parameters.values()], Math.min(threads, 3));
       return trainer;

@@ -9,7 +9,7 @@ export class KvCache {
 
   constructor(
     allocator: Allocator,
-    readonly shape: { type: DataType; layers: number; heads: number; dKv: number },
+    readonly shape: { type: DataType; layers: number; heads: number; dKv: number; turnsKeys?: boolean },
   ) {
     this.blocks = Array.from({ length: 2 * shape.layers }, () => new Block(allocator));
   }
@@ -46,12 +46,12 @@ export class KvCache {
     this.positions = positions;
   }
 
-  /** So many slots from the `first` on, named `name.0` and so on. Cross-attention keys have their last two axes turned. */
-  tensors(name: 'past' | 'cross', slots: number, first = 0): Record<string, Tensor> {
+  /** So many slots from the `first` on, named `name.0` and so on. With `turnsKeys`, keys have their last two axes turned. */
+  tensors(name: string, slots: number, first = 0): Record<string, Tensor> {
     const { type, heads, dKv } = this.shape;
     const tensors: Record<string, Tensor> = {};
     this.blocks.forEach((data, i) => {
-      const dims = name === 'cross' && i % 2 === 0 ? [dKv, this.positions] : [this.positions, dKv];
+      const dims = this.shape.turnsKeys && i % 2 === 0 ? [dKv, this.positions] : [this.positions, dKv];
       const offset = first * heads * this.positions * dKv * dataTypes[type].bytes;
       tensors[`${name}.${i}`] = { type, data, offset, dims: [slots, heads, ...dims] };
     });

@@ -32,9 +32,9 @@ export class Decoder {
   constructor(readonly network: Network) {
     const { allocator, pastType, crossType, spec } = network;
     const shape = { layers: spec.decoderLayers, heads: spec.heads, dKv: spec.dKv };
-    [this.past, this.cross, this.spare] = [pastType, crossType, crossType].map(
-      (type) => new KvCache(allocator, { ...shape, type }),
-    );
+    const crossShape = { ...shape, type: crossType, turnsKeys: network.device.kind !== 'cpu' };
+    this.past = new KvCache(allocator, { ...shape, type: pastType });
+    [this.cross, this.spare] = [new KvCache(allocator, crossShape), new KvCache(allocator, crossShape)];
     [this.decoded, this.logits] = [new Block(allocator), new Block(allocator)];
   }
 
@@ -59,10 +59,12 @@ export class Decoder {
   /** Pads the sources less. Padding is read at every step, so this soon pays for its copy. */
   shorten(sourceTokens: number): void {
     const { cross, spare, network, lengths } = this;
-    const session = network.helper('shorten', () => buildShortening(cross.blocks.length, network.crossType));
+    const session = network.helper('shorten', () =>
+      buildShortening(cross.blocks.length, network.crossType, cross.shape.turnsKeys!),
+    );
     spare.resize(cross.slots, sourceTokens);
     const keys = tensor(BigInt64Array.of(BigInt(sourceTokens)));
-    const outputs = renamed(spare.tensors('cross', lengths.length), 'shortened');
+    const outputs = spare.tensors('shortened', lengths.length);
     session.runHere({ ...cross.tensors('cross', lengths.length), keys }, outputs);
     [this.cross, this.spare] = [spare, cross];
   }
@@ -96,7 +98,12 @@ export class Decoder {
   /** Keeps the sources now at the places in `order`, in that order. Each stays put or moves to a dropped one's place. */
   keep(order: number[]): void {
     const moves = order
-      .map((from, to) => ({ from, to, start: 0, end: this.sourceTokens }))
+      .map((from, to) => ({
+        from,
+        to,
+        start: 0,
+        end: this.cross.shape.turnsKeys ? this.sourceTokens : this.lengths[from],
+      }))
       .filter(({ from, to }) => from !== to);
     this.network.copy(this.cross, this.cross, moves);
     this.lengths = order.map((from) => this.lengths[from]);
@@ -120,7 +127,11 @@ export class Decoder {
       ...network.scales,
       ...cross,
     };
-    network.decoder.runHere(inputs, { decoded, ...renamed(past, 'present') });
+    network.decoder.runHere(inputs, {
+      decoded,
+      ...renamed(past, 'present'),
+      ...(network.device.kind === 'cpu' && renamed(cross, 'kept')),
+    });
     return { decoded, logits: this.logits };
   }
 

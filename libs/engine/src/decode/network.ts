@@ -3,7 +3,6 @@ import {
   type Allocator,
   type DataType,
   encodeGraph,
-  exactInt8Settings,
   type Graph,
   host,
   type Pointer,
@@ -56,11 +55,9 @@ export class Network {
 
   /** With `scales`, the self-attention cache is int8. */
   static async open(model: ConvertedModel, device: Device, threads: number, scales?: Scales): Promise<Network> {
-    const settings = model.precision === 'int8' ? await exactInt8Settings() : {};
-    const names = ['encoder', `decoder-${scales ? 'quantised' : device.attention}`, 'output'] as const;
-    const sessions = await Promise.all(
-      names.map((name) => Session.open(model.graph(name), threads, device.provider, settings)),
-    );
+    const encoder = device.kind === 'cpu' ? 'encoder-cpu' : 'encoder-gpu';
+    const names = [encoder, `decoder-${scales ? 'quantised' : device.kind}`, 'output'] as const;
+    const sessions = await Promise.all(names.map((name) => Session.open(model.graph(name), threads, device.provider)));
     return new Network(model, device, sessions, scales);
   }
 

@@ -15,7 +15,6 @@ export function cpuLimit(cgroup = '/sys/fs/cgroup'): number {
 export const cpu: Device = {
   kind: 'cpu',
   name: cpus()[0]?.model.trim() ?? 'CPU',
-  attention: 'grouped',
   precisions: ['int8', 'float32'],
   memoryBytes: () => Math.min(totalmem(), process.constrainedMemory() || Infinity),
 };

@@ -74,7 +74,6 @@ function cudaDevice({ run, read }: ReturnType<typeof openDriver>, index: number)
   return {
     kind: 'cuda',
     name,
-    attention: 'standard',
     precisions: precisionsOf(name, attribute(computeCapabilityMajor), attribute(computeCapabilityMinor)),
     memoryBytes() {
       enter();

@@ -56,7 +56,6 @@ function zeroed(bytes) {
 const resident = (changes = {}) => ({
   ...cpu,
   kind: 'cuda',
-  attention: 'standard',
   deviceMemory: () => ({ ...host(), allocate: zeroed, ...changes }),
 });
 

@@ -35,7 +35,6 @@ export function webGpuDevices(): Device[] {
     {
       kind: 'webgpu',
       name: adapter.name,
-      attention: 'grouped',
       precisions: ['float32', 'float16'],
       slow: slow[adapter.type],
       memoryBytes: () => (adapter.type === 'discrete' ? adapter.memoryBytes : cpu.memoryBytes() / 2),

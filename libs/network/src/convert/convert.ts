@@ -8,6 +8,8 @@ import { hashFile, matchesHashes, type ModelSpec, readConfig, readHashes, writeC
 import { buildDecoder } from '../graph/decoder.js';
 import { buildEncoder } from '../graph/encoder.js';
 import { buildOutput, type Tiles, tilesOf } from '../graph/output.js';
+import { Grid } from '../graph/grid.js';
+import { RaggedGrid } from '../graph/ragged-grid.js';
 import { Transformer } from '../graph/transformer.js';
 import { encodeGraph, Graph } from '#onnx';
 import { FloatWeights } from './float-weights.js';
@@ -15,14 +17,16 @@ import { Int8Weights } from './int8-weights.js';
 import { WeightFile, weightFileName } from './weight-file.js';
 
 /** Part of the name of a converted model's folder: raise it whenever a graph or the weight file changes. */
-const graphVersion = 6;
+const graphVersion = 7;
 
 const builders = {
-  encoder: buildEncoder,
+  'encoder-cpu': (model: Transformer) => buildEncoder(model, new RaggedGrid(model)),
+  'encoder-gpu': (model: Transformer) => buildEncoder(model, new Grid(model)),
   output: buildOutput,
-  'decoder-grouped': (model: Transformer) => buildDecoder(model, 'grouped'),
-  'decoder-quantised': (model: Transformer) => buildDecoder(model, 'quantised'),
-  'decoder-standard': (model: Transformer) => buildDecoder(model, 'standard'),
+  'decoder-cpu': (model: Transformer) => buildDecoder(model, new RaggedGrid(model), 'grouped'),
+  'decoder-quantised': (model: Transformer) => buildDecoder(model, new RaggedGrid(model), 'quantised'),
+  'decoder-webgpu': (model: Transformer) => buildDecoder(model, new Grid(model), 'grouped'),
+  'decoder-cuda': (model: Transformer) => buildDecoder(model, new Grid(model), 'standard'),
 };
 
 /** The files of a model in one precision. */

@@ -30,6 +30,8 @@ export function quantise(pieces: Iterable<Float32Array>, inputs: number, scales:
 function roundRow(row: Float32Array, rounded: Int8Array): number {
   let largest = 0;
   for (let i = 0; i < row.length; i++) largest = Math.max(largest, Math.abs(row[i]));
+  // An x64 processor without VNNI adds the products of two neighbours in 16 bits, where a larger pair would saturate.
+  for (let i = 1; i < row.length; i += 2) largest = Math.max(largest, Math.abs(row[i - 1] + row[i]));
   const inverse = largest > 0 ? 127 / largest : 0;
   // Truncating a positive number rounds it down, and is much quicker than Math.round.
   for (let i = 0; i < row.length; i++) rounded[i] = ((row[i] * inverse + 128.5) | 0) - 128;

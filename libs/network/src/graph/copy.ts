@@ -26,12 +26,12 @@ export function buildCopy(tensors: number, type: DataType, dKv: number): Graph {
 }
 
 /** Gives `shortened.N`: the cross-attention caches `cross.N` with only their first `keys` positions. */
-export function buildShortening(tensors: number, type: DataType): Graph {
+export function buildShortening(tensors: number, type: DataType, turnsKeys: boolean): Graph {
   const graph = new Graph();
   const keys = graph.input('keys', 'int64', [1]);
   for (let i = 0; i < tensors; i++) {
     const cache = graph.input(`cross.${i}`, type, ['sources', 'heads', `${i}.lines`, `${i}.columns`]);
-    const axis = graph.literal('int64', [i % 2 === 0 ? 3 : 2]);
+    const axis = graph.literal('int64', [turnsKeys && i % 2 === 0 ? 3 : 2]);
     graph.output(`shortened.${i}`, type, graph.op('Slice', [cache, graph.literal('int64', [0]), keys, axis]));
   }
   return graph;

@@ -1,4 +1,4 @@
-import { Grid } from './grid.js';
+import type { Grid } from './grid.js';
 import { type AttentionKernel, cachedSelfAttention } from './self-attention.js';
 import type { Attend, Transformer } from './transformer.js';
 
@@ -6,15 +6,20 @@ import type { Attend, Transformer } from './transformer.js';
  * One decoder step. Each row brings its last token and its position, and rows need not be at the same position.
  * It gives `decoded` [rows, dModel].
  */
-export function buildDecoder(model: Transformer, kernel: AttentionKernel): void {
+export function buildDecoder(model: Transformer, grid: Grid, kernel: AttentionKernel): void {
   const { graph, spec, weights } = model;
   const tokens = graph.input('tokens', 'int32', ['rows']);
   const positions = graph.input('positions', 'int32', ['rows']);
-  const grid = new Grid(model);
   const cross: Attend = (project, layer) => {
-    const input = (i: number, ...dims: (string | number)[]) =>
-      graph.input(`cross.${2 * layer + i}`, weights.attentionType, ['sources', spec.heads, ...dims]);
-    return grid.attend(project('q'), input(0, spec.dKv, 'keys'), input(1, 'keys', spec.dKv));
+    const [keys, values] = [0, 1].map((i) =>
+      graph.input(`cross.${2 * layer + i}`, weights.attentionType, [
+        'sources',
+        spec.heads,
+        `${i}.lines`,
+        `${i}.columns`,
+      ]),
+    );
+    return grid.attendAcross(project('q'), keys, values, layer);
   };
   graph.output(
     'decoded',

@@ -1,5 +1,5 @@
 import { tensor, type Tensor, type Value } from '#onnx';
-import type { Transformer } from './transformer.js';
+import type { Attend, Transformer } from './transformer.js';
 
 /**
  * Dense layers see one flat list of rows. Attention sees them as a grid with a line for each source, so that a
@@ -11,22 +11,27 @@ import type { Transformer } from './transformer.js';
 export class Grid {
   /** Each row's column. */
   readonly columns: Value;
+  /** Each row's source. */
+  protected readonly sources: Value;
+  protected readonly cells: Value;
+  protected readonly width: Value;
   private readonly toGrid: Value;
   private readonly toRows: Value;
   /** [sources, 1, 1, keys]: 0 for a source's tokens, and far below any score for its padding. */
   readonly mask: Value;
 
   constructor(
-    private readonly model: Transformer,
+    protected readonly model: Transformer,
     prefix = '',
   ) {
     const { graph, spec, weights } = model;
     const heads = graph.literal('int32', spec.heads);
     const eachHead = graph.literal('int32', [...Array(spec.heads).keys()]);
-    const cells = graph.input(`${prefix}cells`, 'int32', ['sources', `${prefix}width`]);
+    const cells = (this.cells = graph.input(`${prefix}cells`, 'int32', ['sources', `${prefix}width`]));
     const places = graph.input(`${prefix}places`, 'int32', [`${prefix}rows`, 2]);
     this.columns = graph.reshape(graph.slice(places, 1, 1, 2), [-1]);
-    const width = graph.cast(graph.op('Shape', [cells], { start: 1 }), 'int64', 'int32');
+    this.sources = graph.reshape(graph.slice(places, 1, 0, 1), [-1]);
+    const width = (this.width = graph.cast(graph.op('Shape', [cells], { start: 1 }), 'int64', 'int32'));
     // Both index whole heads, so one Gather does the work of a Gather and a Transpose.
     const firstHead = graph.op('Mul', [graph.reshape(cells, [0, 1, -1]), heads]);
     this.toGrid = graph.op('Add', [firstHead, graph.reshape(eachHead, [-1, 1])]);
@@ -49,8 +54,18 @@ export class Grid {
     return this.model.graph.op('Transpose', [this.fold(x)], { perm: [0, 1, 3, 2] });
   }
 
+  /** The encoder's self-attention. `bias` is [heads, width, width]. */
+  attendWithin(project: Parameters<Attend>[0], bias?: Value): Value {
+    return this.attend(project('q'), this.foldKeys(project('k')), this.fold(project('v')), bias);
+  }
+
+  /** A decoder layer's cross-attention. */
+  attendAcross(queries: Value, keys: Value, values: Value, _layer: number): Value {
+    return this.attend(queries, keys, values);
+  }
+
   /** Attention of flat queries over folded keys and values. */
-  attend(queries: Value, keys: Value, values: Value, bias?: Value): Value {
+  private attend(queries: Value, keys: Value, values: Value, bias?: Value): Value {
     const { graph, spec } = this.model;
     const scale = () =>
       graph.cast(graph.literal('float32', spec.attentionScale), 'float32', this.model.weights.attentionType);

@@ -18,7 +18,7 @@ test.runIf(process.platform === 'linux').each(['before', 'after'])('a program ma
   const own = `const { default: koffi } = await import('koffi');
     koffi.config({ ...koffi.config(), sync_stack_size: 1 << 20 });
     console.log(koffi.load('libc.so.6').func('int abs(int)')(-3));`;
-  const karum = `console.log(typeof (await (await import('#onnx')).exactInt8Settings()));`;
+  const karum = `console.log(typeof ((await import('#onnx')).host()));`;
   const program = when === 'before' ? own + karum : karum + own;
   const printed = execFileSync(process.execPath, ['--input-type=module', '-e', program], { encoding: 'utf8' });
   expect(printed.trim().split('\n').sort()).toEqual(['3', 'object']);
