@@ -70,6 +70,25 @@ it.each([
   expect((await server.call(method, path(), body)).status).toBe(401);
 });
 
+it('compares two jobs, and trains on one, through the client', async () => {
+  const { client } = server;
+  const store = await server.store();
+  const other = await submit(store, ['the wall fell', 'the gate stood'], {
+    attended: true,
+    options: { prefix: 'so ' },
+  });
+  await run(store, other);
+  expect(await client.compare(id, other)).toEqual({ rows: 2, segments: 2, differing: 2 });
+  expect((await client.differences(id, other, { offset: 1 })).differences).toMatchObject([
+    { position: 1, first: { translation: 'THE GATE STOOD' }, second: { translation: 'SO THE GATE STOOD' } },
+  ]);
+
+  await expect(client.train(other, { model: 'tiny' })).rejects.toThrow('nothing to train on');
+  const { job, created } = await client.train(other, { model: 'tiny', minConfidence: 0, steps: 1 });
+  expect([job.kind, created]).toEqual(['train', true]);
+  await client.delete(job.id);
+});
+
 it('serves the page to anyone, under a policy that allows nothing inline', async () => {
   const { status, headers } = await server.call('GET', '/');
   expect([status, headers['cache-control']]).toEqual([200, 'no-store']);

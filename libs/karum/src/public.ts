@@ -3,6 +3,7 @@ export { InputError } from '#errors';
 export type { Selection, Utility } from '#mbr';
 export type { AnyStatus, Candidate, Flag, JobList, JobRequestInput, RecipeInput, Report, ResultRow } from '#schemas';
 export type { RowPage, Segment, ServedStatus, ServedTraining, TrainingPlanInput, Upload } from '#schemas';
+export type { Comparison, Difference, DifferencePage, JobTrainingInput } from '#schemas';
 export type { Progress } from '#translation';
 export { KarumClient } from './client/client.js';
 export { type ClientOptions, RefusedError } from './client/connection.js';

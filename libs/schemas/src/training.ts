@@ -148,6 +148,7 @@ export type TrainingJob = z.output<typeof trainingJobSchema>;
 export type CurvePoint = z.output<typeof curvePointSchema>;
 export type Samples = z.output<typeof samplesSchema>;
 export type JobTraining = z.output<typeof jobTrainingSchema>;
+export type JobTrainingInput = z.input<typeof jobTrainingSchema>;
 export type DataCounts = z.output<typeof dataCountsSchema>;
 export type TrainingReport = z.output<typeof trainingReportSchema>;
 export type TrainingDetails = z.output<typeof trainingDetailsSchema>;

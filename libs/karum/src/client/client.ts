@@ -5,6 +5,7 @@ import type { AnyRequestInput, AnyStatus, JobList, JobRequestInput, ListQuery, M
 import type { ResultsQuery, RowPage, RowsQuery, ServedStatus, Upload } from '#schemas';
 import type { Histogram, LabelsQuery, Preview, ScoredPool, SegmentPlace, ServerInfo } from '#schemas';
 import type { Changes, CorrectedRow, CorrectionHistory, SegmentPage, SegmentsQuery } from '#schemas';
+import type { Comparison, DifferencePage, DifferencesQuery, JobTrainingInput, ServedTraining } from '#schemas';
 import type { Utility } from '#mbr';
 import type { RowRange } from '#review';
 import { type Call, type ClientOptions, Connection } from './connection.js';
@@ -17,6 +18,10 @@ type Save<T> = (bytes: Readable) => Promise<T>;
 
 function post(body: object, headers?: Call['headers']): Call {
   return { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json', ...headers } };
+}
+
+async function submitted<S>(answer: Response): Promise<{ job: S; created: boolean }> {
+  return { job: (await answer.json()) as S, created: answer.status === 201 };
 }
 
 /** The HTTP API of a Karum server. Each call waits out a restart of a server that has answered before. */
@@ -51,10 +56,12 @@ export class KarumClient {
     idempotencyKey?: string,
   ): Promise<{ job: S; created: boolean }> {
     const call = post(request, idempotencyKey === undefined ? {} : { 'idempotency-key': idempotencyKey });
-    return this.call('jobs', call, async (answer) => ({
-      job: (await answer.json()) as S,
-      created: answer.status === 201,
-    }));
+    return this.call('jobs', call, submitted<S>);
+  }
+
+  /** Submits a training on a finished job's corrections and, with `minConfidence`, its confident pairs. */
+  train(id: string, request: JobTrainingInput): Promise<{ job: ServedTraining; created: boolean }> {
+    return this.call(jobPath(id, 'train'), post(request), submitted<ServedTraining>);
   }
 
   /** The input's columns and first rows, as the job would read them. */
@@ -154,6 +161,16 @@ export class KarumClient {
   /** Like `results`, for one file of a finished training's model. */
   modelFile<T>(id: string, file: string, save: Save<T>): Promise<T> {
     return this.download(jobPath(id, `model/${encodeURIComponent(file)}`), {}, save);
+  }
+
+  /** Compares two finished jobs on the same texts. In the answer, `id` is the first and `other` the second. */
+  compare(id: string, other: string): Promise<Comparison> {
+    return this.json(jobPath(id, 'comparison'), { query: { with: other } });
+  }
+
+  /** A page of the segments that the two jobs translated differently. */
+  differences(id: string, other: string, query: Partial<Omit<DifferencesQuery, 'with'>> = {}): Promise<DifferencePage> {
+    return this.json(jobPath(id, 'differences'), { query: { ...query, with: other } });
   }
 
   cancel(id: string): Promise<ServedStatus> {
