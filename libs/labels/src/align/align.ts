@@ -47,7 +47,7 @@ function learnLexicon(rows: Row[], lengths: Lengths): Lexicon {
   for (let round = 0; round < lexiconRounds; round++) {
     for (const [index, row] of rows.entries()) {
       const odds = lexicon.oddsIn(index);
-      const pairs = pathTo(searchRow(row, odds, lengths).last).map(({ from, to }) => ({
+      const pairs = pathTo(searchRow(row, odds, lengths, 0).last).map(({ from, to }) => ({
         source: [row.source.cuts[from.source].words, row.source.cuts[to.source].words] as [number, number],
         target: [row.target.cuts[from.target].words, row.target.cuts[to.target].words] as [number, number],
       }));

@@ -39,49 +39,115 @@ const weights = {
   model: 0.5,
 };
 
-/** Beyond this log of a ratio, two texts cannot translate each other. */
-const widestMismatch = 1;
+/** Beyond this ratio of their lengths, either way, two texts cannot translate each other. */
+const widestRatio = Math.E;
 const beamWidth = 12;
 const longestTarget = 1500;
+/** A path that scores this much less than the best is not worth a model's opinion. */
+const widestMargin = 7;
+const rivalsOfPair = 5;
 
-/** Short texts vary more, which the added bytes allow for. */
-const mismatchOf = (source: number, target: number, { ratio }: Lengths) =>
-  Math.log((target + 12) / (ratio * source + 12));
+/** A target's length over the usual one for its source. Short texts vary more, which the added bytes allow for. */
+const ratioOf = (source: number, target: number, { ratio }: Lengths) => (target + 12) / (ratio * source + 12);
 const leavingCost = (bytes: number) => (bytes > 0 ? weights.leftOut + weights.leftOutByte * bytes : 0);
 
-/** Gives the log-odds that a range of target cuts gives each source word, worked out as it is asked for. */
-function wordEvidence({ source, target }: Row, odds: Float32Array) {
-  const width = source.words.length;
-  const sums = new Float64Array((target.words.length + 1) * width);
-  for (let at = 0; at < odds.length; at++) sums[at + width] = sums[at] + odds[at];
-  return (from: number, to: number) => {
-    const [first, end] = [target.cuts[from].words, target.cuts[to].words];
-    const known: number[] = [];
-    return (word: number) => {
+/** The log-odds that a range of target cuts gives each source word, worked out as they are asked for. */
+class WordEvidence {
+  /** [target words, source word]: the odds summed over the first so many target words. */
+  private readonly sums: Float64Array;
+  private readonly known: Float64Array;
+  private first = 0;
+  private end = 0;
+
+  constructor(
+    private readonly row: Row,
+    odds: Float32Array,
+  ) {
+    const width = row.source.words.length;
+    const sums = (this.sums = new Float64Array(odds.length + width));
+    for (let at = 0; at < odds.length; at++) sums[at + width] = sums[at] + odds[at];
+    this.known = new Float64Array(width);
+  }
+
+  setRange(from: number, to: number): void {
+    this.first = this.row.target.cuts[from].words;
+    this.end = this.row.target.cuts[to].words;
+    this.known.fill(NaN);
+  }
+
+  of(word: number): number {
+    const { known, sums, first, end } = this;
+    if (Number.isNaN(known[word])) {
+      const width = known.length;
       const mean = end > first ? (sums[end * width + word] - sums[first * width + word]) / (end - first) : 1;
-      return (known[word] ??= Math.log(unexplained + (1 - unexplained) * mean));
-    };
-  };
+      known[word] = Math.log(unexplained + (1 - unexplained) * mean);
+    }
+    return known[word];
+  }
 }
 
-/** A beam search along the target. It gives the best path's last node, which may lie before the end, and every pair tried. */
-export function searchRow(row: Row, odds: Float32Array, lengths: Lengths): { last?: Node; edges: Edge[] } {
+/**
+ * A beam search along the target. It gives the best path's last node, which may lie before the end, and the pairs that
+ * came within `margin` of the best way to their end. The best path is the same for any margin.
+ */
+export function searchRow(
+  row: Row,
+  odds: Float32Array,
+  lengths: Lengths,
+  margin = widestMargin,
+): { last?: Node; edges: Edge[] } {
   const [sources, targets] = [row.source.cuts, row.target.cuts];
-  const evidenceOf = wordEvidence(row, odds);
+  const words = new WordEvidence(row, odds);
   const columns = targets.map(() => new Map<number, Node>());
+  /** [target cut, source cut]: each node's `before`, since most pairs lose without their node being needed. */
+  const befores = new Float64Array(targets.length * sources.length).fill(-Infinity);
   const edges: Edge[] = [];
   const start = (source: number, target: number, before: number) => {
-    if (before > (columns[target].get(source)?.before ?? -Infinity))
-      columns[target].set(source, { source, target, before, after: -Infinity });
+    if (before > -Infinity) columns[target].set(source, { source, target, before, after: -Infinity, best: undefined });
   };
+
+  /** Tries each pair from a node to the target's cut `end`. */
+  const extend = (from: Node, end: number) => {
+    const targetBytes = targets[end].bytes - targets[from.target].bytes;
+    let evidence = 0;
+    for (let source = from.source + 1; source < sources.length; source++) {
+      const sourceBytes = sources[source].bytes - sources[from.source].bytes;
+      const ratio = ratioOf(sourceBytes, targetBytes, lengths);
+      if (ratio < 1 / widestRatio) break;
+      for (let word = sources[source - 1].words; word < sources[source].words; word++) evidence += words.of(word);
+      if (ratio > widestRatio) continue;
+      const place = end * sources.length + source;
+      const gains = weights.words * evidence + sources[source].gain + targets[end].gain + weights.eachPair;
+      // The costs take two logarithms, which a pair that loses without them is spared.
+      if (from.before + gains < befores[place] - margin) continue;
+      const score =
+        gains -
+        weights.length * Math.log(1 + (Math.log(ratio) / weights.spread) ** 2 / 4) -
+        weights.overSize * Math.max(0, sourceBytes - lengths.segmentBytes);
+      if (from.before + score < befores[place] - margin) continue;
+      let to = columns[end].get(source);
+      if (!to)
+        columns[end].set(source, (to = { source, target: end, before: -Infinity, after: -Infinity, best: undefined }));
+      const edge = { from, to, score, evidence };
+      if (from.before + score > to.before) {
+        to.before = befores[place] = from.before + score;
+        to.best = edge;
+      }
+      edges.push(edge);
+    }
+  };
+
   sources.slice(0, -1).forEach(({ bytes, gain }, source) => start(source, 0, Math.min(0, gain) - leavingCost(bytes)));
   let ending: { last?: Node; score: number } = { score: -Infinity };
-
   for (const [target, { bytes, gain }] of targets.entries()) {
     for (const node of columns[target].values()) {
-      const rest = [sources.at(-1)!.bytes - sources[node.source].bytes, targets.at(-1)!.bytes - bytes];
-      const score = node.before - leavingCost(rest[0]) - leavingCost(rest[1]);
-      if (node.best && rest.includes(0) && score > ending.score) ending = { last: node, score };
+      const [sourceLeft, targetLeft] = [
+        sources.at(-1)!.bytes - sources[node.source].bytes,
+        targets.at(-1)!.bytes - bytes,
+      ];
+      if (!node.best || (sourceLeft > 0 && targetLeft > 0)) continue;
+      const score = node.before - leavingCost(sourceLeft) - leavingCost(targetLeft);
+      if (score > ending.score) ending = { last: node, score };
     }
     if (target > 0 && gain > 0) start(0, target, -leavingCost(bytes));
     const width = target === 0 ? Infinity : beamWidth;
@@ -89,31 +155,8 @@ export function searchRow(row: Row, odds: Float32Array, lengths: Lengths): { las
     for (let end = target + 1; end < targets.length; end++) {
       const targetBytes = targets[end].bytes - bytes;
       if (end > target + 1 && targetBytes > Math.min(longestTarget, 2 * lengths.ratio * lengths.segmentBytes)) break;
-      const ofWord = evidenceOf(target, end);
-      for (const from of open) {
-        let evidence = 0;
-        for (let source = from.source + 1; source < sources.length; source++) {
-          const sourceBytes = sources[source].bytes - sources[from.source].bytes;
-          const mismatch = mismatchOf(sourceBytes, targetBytes, lengths);
-          if (mismatch < -widestMismatch) break;
-          for (let word = sources[source - 1].words; word < sources[source].words; word++) evidence += ofWord(word);
-          if (mismatch > widestMismatch) continue;
-          const score =
-            weights.words * evidence +
-            sources[source].gain +
-            targets[end].gain +
-            weights.eachPair -
-            weights.length * Math.log(1 + (mismatch / weights.spread) ** 2 / 4) -
-            weights.overSize * Math.max(0, sourceBytes - lengths.segmentBytes);
-          const known = columns[end].get(source);
-          if (known && from.before + score < known.before - widestMargin) continue;
-          const to = known ?? { source, target: end, before: -Infinity, after: -Infinity };
-          const edge = { from, to, score, evidence };
-          if (from.before + score > to.before) [to.before, to.best] = [from.before + score, edge];
-          columns[end].set(source, to);
-          edges.push(edge);
-        }
-      }
+      words.setRange(target, end);
+      for (const from of open) extend(from, end);
     }
   }
   return { last: ending.last, edges };
@@ -124,10 +167,6 @@ export function pathTo(last?: Node): Edge[] {
   for (let edge = last?.best; edge; edge = edge.from.best) path.push(edge);
   return path.reverse();
 }
-
-/** A path that scores this much less than the best is not worth a model's opinion. */
-const widestMargin = 7;
-const rivalsOfPair = 5;
 
 /** The pairs of the paths that are nearly as good as the best and have the same ends, in the order of `edges`. */
 export function rivalsIn(edges: Edge[], last: Node): Edge[] {

@@ -8,13 +8,20 @@ const ofLike = 0.4;
 /** The share of source words that no target word accounts for. */
 export const unexplained = 0.25;
 
-class Counts {
-  readonly pairs = new Map<number, number>();
-  readonly targets = new Map<number, number>();
+/** How often a target word accounted for any source word, and for each. */
+interface Tally {
+  total: number;
+  sources: Map<number, number>;
+}
 
-  add(pair: number, target: number, count: number): void {
-    this.pairs.set(pair, (this.pairs.get(pair) ?? 0) + count);
-    this.targets.set(target, (this.targets.get(target) ?? 0) + count);
+class Counts {
+  readonly targets = new Map<number, Tally>();
+
+  add(target: number, source: number, count: number): void {
+    let tally = this.targets.get(target);
+    if (!tally) this.targets.set(target, (tally = { total: 0, sources: new Map() }));
+    tally.total += count;
+    tally.sources.set(source, (tally.sources.get(source) ?? 0) + count);
   }
 }
 
@@ -28,37 +35,56 @@ export type WordRanges = Record<keyof Row, [from: number, to: number]>;
 
 /** Each row is judged by the counts of the others alone, or it would only confirm its last alignment. */
 export class Lexicon {
-  private readonly ids = new Map<string, number>();
   private readonly stems: Record<keyof Row, number[]>[];
-  private readonly frequencies: number[] = [];
+  private readonly frequencies: Int32Array;
   private readonly sourceWords: number;
   private learnt = { all: new Counts(), byRow: [] as Counts[] };
   private next = { all: new Counts(), byRow: [] as Counts[] };
 
   constructor(private readonly rows: Row[]) {
-    const idOf = ({ stem }: Word) => this.ids.get(stem) ?? this.ids.set(stem, this.ids.size).size - 1;
+    const ids = new Map<string, number>();
+    const idOf = ({ stem }: Word) => ids.get(stem) ?? ids.set(stem, ids.size).size - 1;
     this.stems = rows.map(({ source, target }) => ({ source: source.words.map(idOf), target: target.words.map(idOf) }));
     const all = this.stems.flatMap(({ source }) => source);
-    for (const stem of all) this.frequencies[stem] = (this.frequencies[stem] ?? 0) + 1;
+    this.frequencies = new Int32Array(ids.size);
+    for (const stem of all) this.frequencies[stem]++;
     this.sourceWords = all.length;
   }
 
   /** [target word, source word]: how many times likelier the source word is beside that one than anywhere. */
   oddsIn(index: number): Float32Array {
     const [row, { source, target }] = [this.rows[index], this.stems[index]];
-    const [{ all }, own] = [this.learnt, this.learnt.byRow[index] ?? new Counts()];
+    const stems = [...new Set(source)];
+    const places = source.map((stem) => stems.indexOf(stem));
+    const known = new Map<number, Float64Array>();
     const odds = new Float32Array(target.length * source.length);
-    target.forEach((beside, t) => {
-      const seen = (all.targets.get(beside) ?? 0) - (own.targets.get(beside) ?? 0);
+    for (const [t, beside] of target.entries()) {
+      const learnt = known.get(beside) ?? known.set(beside, this.learntOdds(index, beside, stems)).get(beside)!;
       const { skeleton } = row.target.words[t];
-      source.forEach((stem, s) => {
-        const [pair, anywhere] = [beside * this.ids.size + stem, this.frequencies[stem] / this.sourceWords];
-        const together = all.pairs.has(pair) ? all.pairs.get(pair)! - (own.pairs.get(pair) ?? 0) : 0;
-        const learnt = this.frequencies[stem] === 1 ? 1 : (together / anywhere + smoothing) / (seen + smoothing);
+      for (let s = 0; s < source.length; s++) {
         const isLike = skeleton !== undefined && skeleton === row.source.words[s].skeleton;
-        odds[t * source.length + s] = isLike ? Math.max(learnt, Math.min(ofLike / anywhere, 1000)) : learnt;
-      });
-    });
+        const least = isLike ? Math.min(ofLike / this.shareOf(source[s]), 1000) : -Infinity;
+        odds[t * source.length + s] = Math.max(learnt[places[s]], least);
+      }
+    }
+    return odds;
+  }
+
+  private shareOf(stem: number): number {
+    return this.frequencies[stem] / this.sourceWords;
+  }
+
+  /** The odds of each of some source words beside one target word, by the counts of all rows but one. */
+  private learntOdds(index: number, beside: number, stems: number[]): Float64Array {
+    const [all, own] = [this.learnt.all.targets.get(beside), this.learnt.byRow[index]?.targets.get(beside)];
+    const seen = (all?.total ?? 0) - (own?.total ?? 0);
+    const odds = new Float64Array(stems.length);
+    for (let i = 0; i < stems.length; i++) {
+      const stem = stems[i];
+      const inAll = all?.sources.get(stem);
+      const together = inAll === undefined ? 0 : inAll - (own?.sources.get(stem) ?? 0);
+      odds[i] = this.frequencies[stem] === 1 ? 1 : (together / this.shareOf(stem) + smoothing) / (seen + smoothing);
+    }
     return odds;
   }
 
@@ -76,8 +102,8 @@ export class Lexicon {
         for (let t = first; t < end; t++) {
           const share = odds[t * source.length + s] / total;
           if (share < 0.01) continue;
-          for (const counts of [own, this.next.all])
-            counts.add(target[t] * this.ids.size + source[s], target[t], share);
+          own.add(target[t], source[s], share);
+          this.next.all.add(target[t], source[s], share);
         }
       }
   }
