@@ -28,33 +28,53 @@ function randomIndices(seed: number): (bound: number) => number {
   };
 }
 
-function addTo(sum: Float64Array, vector: Float64Array): void {
-  for (let i = 0; i < sum.length; i++) sum[i] += vector[i];
+const WIDTH = new Statistics().vector.length;
+
+/** Sums the groups that `pick` names, as many as there are. Statistics are whole numbers, so any order gives the same sum. */
+function sumOf(groups: Float64Array, count: number, pick: (turn: number) => number, sum: Float64Array): void {
+  sum.fill(0);
+  let turn = 0;
+  // Four at a time, which spares three in four of the writes.
+  for (; turn + 4 <= count; turn += 4) {
+    const a = WIDTH * pick(turn);
+    const b = WIDTH * pick(turn + 1);
+    const c = WIDTH * pick(turn + 2);
+    const d = WIDTH * pick(turn + 3);
+    for (let i = 0; i < WIDTH; i++) sum[i] += groups[a + i] + groups[b + i] + groups[c + i] + groups[d + i];
+  }
+  for (; turn < count; turn++) {
+    const at = WIDTH * pick(turn);
+    for (let i = 0; i < WIDTH; i++) sum[i] += groups[at + i];
+  }
 }
 
 /** A corpus's statistics. The seeds are fixed, so two systems on the same rows get the same resamples. */
 export class CorpusStatistics {
-  private readonly groups: Float64Array[] = [];
+  /** Each group's vector, one after another. */
+  private readonly groups = new Float64Array(GROUPS * WIDTH);
+  private count = 0;
   private readonly randomGroup = randomIndices(1);
+  /** Kept until a row is added, since an interval and a comparison need the same ones. */
+  private resamples?: Scores[];
 
   add({ vector }: Statistics): void {
-    if (this.groups.length < GROUPS) this.groups.push(vector.slice());
-    else addTo(this.groups[this.randomGroup(GROUPS)], vector);
+    const at = WIDTH * (this.count < GROUPS ? this.count++ : this.randomGroup(GROUPS));
+    for (let i = 0; i < WIDTH; i++) this.groups[at + i] += vector[i];
+    this.resamples = undefined;
   }
 
   scores(): Scores {
     return this.scoreGroups(new Statistics(), (group) => group);
   }
 
-  resample(): Scores[] {
+  resample(): readonly Scores[] {
     const draw = randomIndices(2);
-    const sum = new Statistics();
-    return Array.from({ length: RESAMPLES }, () => this.scoreGroups(sum, () => draw(this.groups.length)));
+    const [sum, pick] = [new Statistics(), () => draw(this.count)];
+    return (this.resamples ??= Array.from({ length: RESAMPLES }, () => this.scoreGroups(sum, pick)));
   }
 
   private scoreGroups(sum: Statistics, pick: (turn: number) => number): Scores {
-    sum.vector.fill(0);
-    for (let turn = 0; turn < this.groups.length; turn++) addTo(sum.vector, this.groups[pick(turn)]);
+    sumOf(this.groups, this.count, pick, sum.vector);
     return sum.scores('corpus');
   }
 }
