@@ -34,6 +34,10 @@ const rateTask = ({ job }: StoredJob, { window, shard }: ShardName, { judge, mod
   return { stage: 'rate', job: job.id, window, shard, judge, queue: generateQueue(model.pinned.name) };
 };
 
+const reduceTask = ({ job }: StoredJob, { window, shard }: ShardName): TranslationTask => {
+  return { stage: 'reduce', job: job.id, window, shard };
+};
+
 /** For each of some pooled shards of one window: the ratings that it lacks or, with none lacking, its reduction. */
 async function selectionTasks(stored: StoredJob, shards: ShardName[]): Promise<TranslationTask[]> {
   const judges = shards.length > 0 ? judgesOf(stored.job) : [];
@@ -41,7 +45,7 @@ async function selectionTasks(stored: StoredJob, shards: ShardName[]): Promise<T
   return shards.flatMap((shard): TranslationTask[] => {
     const left = judges.filter(({ judge }) => !rated!.has(stored.ratings(shard, judge).key));
     if (left.length > 0) return left.map((judge) => rateTask(stored, shard, judge));
-    return [{ stage: 'reduce', job: stored.job.id, window: shard.window, shard: shard.shard }];
+    return [reduceTask(stored, shard)];
   });
 }
 
@@ -77,6 +81,13 @@ async function isPooled(stored: StoredJob, shard: ShardName): Promise<boolean> {
   return (await Promise.all(pools)).every(Boolean);
 }
 
+/** Asks for the shard's own objects, since listing its window's for each task would be quadratic. */
+async function isReducible(stored: StoredJob, shard: ShardName): Promise<boolean> {
+  if (!(await isPooled(stored, shard))) return false;
+  const ratings = judgesOf(stored.job).map(({ judge }) => stored.ratings(shard, judge).exists());
+  return (await Promise.all(ratings)).every(Boolean);
+}
+
 async function isAssembled(stored: StoredJob): Promise<boolean> {
   // The last window is asked for first, which spares nearly every window of a job the listing of all the others.
   const last = stored.windows.length - 1;
@@ -90,8 +101,7 @@ export async function hasInputs(stored: StoredJob, task: TranslationTask): Promi
   if (task.stage === 'generate') return true;
   if (task.stage === 'rate')
     return judgesOf(stored.job).some(({ judge }) => judge === task.judge) && isPooled(stored, task);
-  if (task.stage === 'reduce')
-    return (await isPooled(stored, task)) && (await selectionTasks(stored, [task]))[0].stage === 'reduce';
+  if (task.stage === 'reduce') return isReducible(stored, task);
   return task.window === undefined ? isAssembled(stored) : (await unreduced(stored, task.window)).length === 0;
 }
 
@@ -99,8 +109,7 @@ export async function nextTasks(stored: StoredJob, task: TranslationTask): Promi
   if (task.stage === 'plan') return readyTasks(stored, tasksInQueue);
   if (task.window === undefined) return [];
   if (task.stage === 'generate' || task.stage === 'rate') {
-    const next = (await isPooled(stored, task)) ? await selectionTasks(stored, [task]) : [];
-    return next.filter(({ stage }) => stage === 'reduce');
+    return (await isReducible(stored, task)) ? [reduceTask(stored, task)] : [];
   }
   const next: TranslationTask = {
     stage: 'assemble',
