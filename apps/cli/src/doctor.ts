@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deviceKinds, findDevices, installCuda, resolveDevice, selfTest } from '#engine';
 import { messageOf } from '#errors';
-import { serviceSettings } from '#service';
+import { serviceSettings } from '#service/settings';
 import { cacheFolder, openStore } from '#store';
 
 const say = (state: 'ok' | 'absent' | 'FAILED', subject: string, detail: string) =>

@@ -3,7 +3,8 @@ import { basename, isAbsolute } from 'node:path';
 import { allModelsOf, type AnyStatus, type Settings } from '#schemas';
 import type { PinnedModel } from '#checkpoint';
 import { cacheFolder, isS3 } from '#store';
-import { maskSecrets } from '#service';
+// Not through the lib's index, which would load Nest in every helper.
+import { maskSecrets } from '#service/secrets';
 
 const isPlace = (id: string) => isAbsolute(id) || isS3(id);
 /** A job that the command line put in the same store names its model and files by their paths. */
