@@ -37,10 +37,13 @@ const spellings: [value: number, words: string][] = [
   [2 / 3, 'thirds'],
   [1 / 4, 'quarter viertel'],
 ];
-const patterns = spellings.map(([value, words]) => ({
-  value,
-  pattern: new RegExp(`^(?:${words.replaceAll(' ', '|')})$`),
-}));
+const anyOf = (words: string) => new RegExp(`^(?:${words.replaceAll(' ', '|')})$`);
+const patterns = spellings.map(([value, words]) => ({ value, pattern: anyOf(words) }));
+/** Most words are no number, which this finds in one test. */
+const anyNumber = anyOf(spellings.map(([, words]) => words).join(' '));
+
+const valuesOfWord = (word: string) =>
+  anyNumber.test(word) ? patterns.filter(({ pattern }) => pattern.test(word)).map(({ value }) => value) : [];
 
 const hanDigits = '零一二三四五六七八九';
 const hanPowers: Record<string, number> = { 十: 10, 百: 100, 千: 1000 };
@@ -57,7 +60,7 @@ function valueOfHan(numeral: string): number {
 /** The values that a text's words may stand for. */
 export function spelledValues(text: string): number[] {
   const words = text.toLowerCase().match(/\p{sc=Latin}{1,40}/gu) ?? [];
-  const values = words.map((word) => patterns.filter(({ pattern }) => pattern.test(word)).map(({ value }) => value));
+  const values = words.map(valuesOfWord);
   // "Twenty-five" and "three hundred" are also the values of their two words together.
   const compounds = values
     .slice(1)
