@@ -16,12 +16,12 @@ export async function writeLines(path: string, records: object[]): Promise<strin
   return path;
 }
 
-/** Each source ends in its row's number, so that no two are equal. */
+/** Both sides start with the row's number, so that no two rows are equal and their numbers still agree. */
 async function rowsOf(count: number) {
   const known = await sentences('train');
   return Array.from({ length: count }, (_, i) => {
     const { source, reference = '' } = known[(i * 7919) % known.length];
-    return { id: `t${i}`, source: `${thinned(source, i)} ${i}`, translation: thinned(reference, -i) };
+    return { id: `t${i}`, source: `${i} ${thinned(source, i)}`, translation: `${i} ${thinned(reference, -i)}` };
   });
 }
 
@@ -32,7 +32,7 @@ async function finishedJob(folder: string, input: string, references: string[], 
       return { text, logProb: -1 - ((row + i) % 7), tokens: 10, from: 'stand-in' };
     });
   const standIn: Generator = {
-    generate: async ({ sources }) => sources.map((source) => ({ draws: drawsOf(Number(/\d+$/.exec(source))) })),
+    generate: async ({ sources }) => sources.map((source) => ({ draws: drawsOf(Number.parseInt(source)) })),
     rate: () => Promise.reject(new Error('The stand-in rates nothing.')),
     roundTrip: async (texts) => texts.map((text) => ({ text, tokens: 1 })),
     async close() {},
