@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The engine's steps run on libuv's threads, and do best with one for each core. This file is CommonJS because loading
+// Training's steps run on libuv's threads, and do best with one for each core. This file is CommonJS because loading
 // an ES module starts those threads, and their number is then fixed.
 process.env.UV_THREADPOOL_SIZE ??= String(Math.min(Math.max(2, require('node:os').availableParallelism()), 12));
 const main = '../dist/apps/cli/src/main.js';

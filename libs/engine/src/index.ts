@@ -1,5 +1,4 @@
 export { findDevices, resolveDevice } from './devices/choose.js';
-export { cpuLimit } from './devices/cpu.js';
 export { installCuda } from './devices/cuda.js';
 export { deviceKinds } from './devices/device.js';
 export { selfTest } from './devices/self-test.js';

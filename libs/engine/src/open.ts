@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { z } from 'zod';
-import { Thread } from '#child';
+import { cpuLimit, Thread } from '#child';
 import { parseInput } from '#errors';
 import type { Generator } from '#schemas';
 import { loadTokenizer, type PinnedModel, type Precision } from '#checkpoint';
@@ -10,7 +10,6 @@ import { dataTypes } from '#onnx';
 import type { Network } from './decode/network.js';
 import { openNetwork } from './decode/open-network.js';
 import { findDevices } from './devices/choose.js';
-import { cpuLimit } from './devices/cpu.js';
 import type { Device, DeviceKind } from './devices/device.js';
 import { Engine } from './engine.js';
 import type { Lane } from './run/lane.js';

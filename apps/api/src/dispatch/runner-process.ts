@@ -1,6 +1,7 @@
 // The program that runs the single-machine service's jobs. It is apart from the API, since loading a model blocks.
-import { answerParent } from '#child';
+import { answerParent, cpuLimit } from '#child';
 import { type EngineChoice, generatorOpener, openJobStore } from '#karum';
+import { TaskThreads } from '#karum/task-threads';
 import { LocalQueue, serveJobs, type Task } from '#jobs';
 import { createLog } from '#service';
 import { LoadedModel } from '#translation';
@@ -30,7 +31,9 @@ const methods = {
     });
     const running = new Set<Task>();
     const report = () => onRunning([...running].map(({ job }) => job));
-    queue = new LocalQueue(store, { onPark });
+    const cores = engine.threads ?? cpuLimit();
+    const threads = new TaskThreads(store.location, cores);
+    queue = new LocalQueue(store, { onPark, cores });
     await serveJobs(
       store,
       {
@@ -38,7 +41,8 @@ const methods = {
         run(task, watch) {
           running.add(task);
           report();
-          return loaded.run(store, task, { ...watch, ...engine }).finally(() => running.delete(task) && report());
+          const run = task.queue ? loaded.run(store, task, { ...watch, ...engine }) : threads.run(task, watch);
+          return run.finally(() => running.delete(task) && report());
         },
         onError(err, task) {
           log.error({ err, job: task?.job }, task ? 'task threw' : 'cannot run jobs for now');

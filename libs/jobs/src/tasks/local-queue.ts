@@ -8,6 +8,8 @@ import { type Task, taskId } from './task.js';
 
 /** Two tasks use the model at once, so that the second fills the cores while the first one drains. */
 const slots = { withModel: 2, others: 4 };
+/** A shard cannot fill the batches of many cores, so there one job may have more tasks on the model. */
+const coresForEachTask = 4;
 /** Less urgent jobs wait this long for a task such as a plan, which may soon give its job work for the model. */
 const headStartMilliseconds = 200;
 
@@ -17,6 +19,8 @@ const listMilliseconds = { forEachJob: 0.25, inS3: 30_000 };
 interface LocalOptions {
   /** The one job to run. Default: every active job, most urgent first. */
   only?: JobRecord;
+  /** The cores that the model runs on. */
+  cores?: number;
   onPark?: (job: string, reason: string) => void;
 }
 
@@ -76,7 +80,8 @@ export class LocalQueue implements TaskQueue {
   private deliver(tasks: Task[]): Delivery | undefined {
     const [task] = tasks;
     const alike = [...this.running.keys()].filter(({ queue }) => !queue === !task.queue);
-    if (alike.length >= (task.queue ? slots.withModel : slots.others)) return undefined;
+    const forOneJob = alike.every(({ job }) => job === task.job) ? (this.options.cores ?? 1) / coresForEachTask : 0;
+    if (alike.length >= (task.queue ? Math.max(slots.withModel, forOneJob) : slots.others)) return undefined;
     this.running.set(tasks.shift()!, performance.now());
     return {
       task,

@@ -7,11 +7,20 @@ import { type LoopOptions, runTasks } from './loop.js';
 import type { RunTask } from './task.js';
 
 /** Runs one job in this process, from wherever it had got to, until it ends. The first fault is thrown. */
-export async function finishJob(store: JobStore, job: JobRecord, run: RunTask, signal?: AbortSignal): Promise<void> {
+export async function finishJob(
+  store: JobStore,
+  job: JobRecord,
+  run: RunTask,
+  signal?: AbortSignal,
+  cores?: number,
+): Promise<void> {
   const stop = new AbortController();
   const options = { run, signal: AbortSignal.any([stop.signal, signal ?? stop.signal]), untilIdle: true };
   await holdingLease(store, job, async () => {
-    await runTasks(store, new LocalQueue(store, { only: job }), { ...options, onError: (error) => stop.abort(error) });
+    await runTasks(store, new LocalQueue(store, { only: job, cores }), {
+      ...options,
+      onError: (error) => stop.abort(error),
+    });
     options.signal.throwIfAborted();
   });
 }

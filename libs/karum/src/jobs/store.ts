@@ -1,3 +1,4 @@
+import { cpuLimit } from '#child';
 import { type OutputOptions, writeRecords } from '#corpus';
 import type { Utility } from '#mbr';
 import type { ListQuery } from '#schemas';
@@ -14,6 +15,7 @@ import {
 import { correctedPairs, openResults, type OutputShape, readRows, type RowRange } from '#review';
 import { findModel, generatorOpener } from '../engine.js';
 import type { KarumStore } from '../kinds.js';
+import { TaskThreads } from '../task-threads.js';
 import { isJob, type Jobs, type JobsOptions, type Order, type Started } from './jobs.js';
 
 export class StoreJobs implements Jobs {
@@ -55,8 +57,10 @@ export class StoreJobs implements Jobs {
   }
 
   finish(id: string) {
-    const { signal, onProgress } = this.options;
-    return runJob(this.store, id, { openGenerator: generatorOpener(this.options), signal, onProgress });
+    const { signal, onProgress, threads: cores = cpuLimit() } = this.options;
+    const threads = new TaskThreads(this.store.location, cores);
+    const options = { openGenerator: generatorOpener(this.options), runAside: threads.run, cores, signal, onProgress };
+    return runJob(this.store, id, options).finally(() => threads.close());
   }
 
   readonly list = (query: ListQuery) => listJobs(this.store, query);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { encodeSafetensors, fetchModel, openCheckpoint, openSafetensors, readConfig } from '#checkpoint';
-import { cpuLimit, findDevices, resolveDevice } from '#engine';
+import { cpuLimit } from '#child';
+import { findDevices, resolveDevice } from '#engine';
 import { Trainer } from '#trainer';
 import { batchesOf } from '../data/batches.js';
 import { PairTokenizer } from '../data/tokens.js';

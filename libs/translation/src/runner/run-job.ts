@@ -15,10 +15,15 @@ export interface Progress {
 
 interface RunOptions {
   openGenerator: OpenGenerator;
+  /** Runs a task that needs no model on another thread. */
+  runAside?: RunTask;
+  cores?: number;
   signal?: AbortSignal;
   /** Not called for a job that has nothing left to translate. */
   onProgress?: (progress: Progress) => void;
 }
+
+const fewSegments = 500;
 
 async function sizeLeft(stored: StoredJob): Promise<Size> {
   const { models } = stored.job.settings;
@@ -49,12 +54,16 @@ export async function runJob(store: JobStore, id: string, options: RunOptions): 
   const model = new LoadedModel(options.openGenerator);
   // Loading happens once, so it says nothing about the pace.
   const secondsSpent = () => performance.now() / 1000 - model.secondsLoading;
+  let planned: Promise<StoredJob> | undefined;
   let meter: ReturnType<typeof startMeter> | undefined;
   const run: RunTask = async (task, watch) => {
     if (task.stage === 'plan') return model.run(store, task, watch);
-    meter ??= openJob(store, id).then((stored) => startMeter(stored, options.onProgress, secondsSpent));
-    return model.run(store, task, { ...watch, onSegment: await meter });
+    const stored = await (planned ??= openJob(store, id));
+    const context = { ...watch, onSegment: await (meter ??= startMeter(stored, options.onProgress, secondsSpent)) };
+    // Starting a thread takes longer than selecting for a few segments.
+    const isAside = options.runAside && !task.queue && sizeOf(stored).segments > fewSegments;
+    return isAside ? options.runAside!(task, context) : model.run(store, task, context);
   };
-  await finishJob(store, await getJob(store, id), run, options.signal).finally(() => model.unload());
+  await finishJob(store, await getJob(store, id), run, options.signal, options.cores).finally(() => model.unload());
   return reportOf(await jobStatus(store as JobStore<TranslationDetails>, id));
 }
