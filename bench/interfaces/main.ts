@@ -11,7 +11,7 @@ import { timerInto, type Timing } from './timing.js';
 
 const sizes = [
   { rows: 100, modelRows: 8 },
-  { rows: 20_000 * flags.scale, modelRows: 200 * flags.scale },
+  { rows: 20_000 * flags.scale, modelRows: 100 * flags.scale },
 ];
 
 async function printTimes(run: Case, corpora: Corpus[]): Promise<void> {
