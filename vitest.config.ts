@@ -6,7 +6,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^#(\w+)$/, replacement: fileURLToPath(new URL('libs/$1/src/index.ts', import.meta.url)) },
-      { find: /^#karum\/(.+)$/, replacement: fileURLToPath(new URL('libs/karum/src/$1.ts', import.meta.url)) },
+      { find: /^#(\w+)\/(.+)$/, replacement: fileURLToPath(new URL('libs/$1/src/$2.ts', import.meta.url)) },
     ],
   },
   test: {

@@ -29,6 +29,17 @@ describe('karum translate', () => {
     expect(stderr).toMatch(/2\/2 segments, [\d.]+ a second, 0 s left[^]*Done: 4 rows, 2 empty/);
   });
 
+  it('gives the same bytes and scores on any number of threads, for a job that selects on one of its own', async () => {
+    const rows = Array.from({ length: 600 }, (_, i) => `Tablet ${i},Tafel ${i}\n`);
+    const input = fileOf('many.csv', `text,reference\n${rows.join('')}`);
+    const args = [input, ...withModel, '--recipe', recipe, '--reference-column', 'reference', '--format', 'jsonl'];
+    const [one, many] = await Promise.all(['1', '12'].map((threads) => karum([...args, '--threads', threads])));
+    expect(recordsOf(one.stdout)).toHaveLength(600);
+    expect(many.stdout).toBe(one.stdout);
+    expect(many.stderr.split('Done')[1]).toMatch(/score/i);
+    expect(many.stderr.split('Done')[1]).toBe(one.stderr.split('Done')[1]);
+  });
+
   it('exits with 3 and says why when a row fails, and translates the others', async () => {
     const input = fileOf('in.txt', `short\n${'long '.repeat(2000)}\n`);
     const run = await karum([input, ...withModel, '--recipe', recipe, '--split', 'never', '--format', 'jsonl']);

@@ -53,6 +53,13 @@ describe.each(['int8', 'float32'])('in %s', (precision) => {
   });
 });
 
+test('lanes on their own threads give the same draws as they refill and run later rounds', async () => {
+  const many = Array.from({ length: 60 }, (_, i) => `${sources[i % 12]} ${i}`);
+  const run = (options) =>
+    withGenerator({ ...model, parameters: 5e8 }, options, (one) => generate(one, many, builtInRecipes.mbr));
+  expect(await run({ threads: 3 })).toEqual(await run({ threads: 1, lanes: lanesHere() }));
+});
+
 test('int8 draws are the same in waves and in a batch that refills', async () => {
   const step = vi.spyOn(Decoder.prototype, 'step');
   const run = async (parameters) => {

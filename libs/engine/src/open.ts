@@ -90,5 +90,5 @@ function budgetOf(network: Network, bytes: number): LaneBudget {
     tensorBytes: device.kind === 'webgpu' ? 2 ** 30 : 2 ** 32 - 1,
   };
   if (device.kind !== 'cpu') return { ...sizes, ...tuning.gpu };
-  return { ...sizes, ...tuning.cpu, rows: tuning.cpu[pastType === 'int8' ? 'int8Rows' : 'rows'] };
+  return { ...sizes, ...tuning.cpu, padsToWidth: true, rows: tuning.cpu[pastType === 'int8' ? 'int8Rows' : 'rows'] };
 }

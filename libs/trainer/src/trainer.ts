@@ -95,13 +95,12 @@ export class Trainer {
       trainer = new Trainer(checkpoint, options, file);
       const path = join(scratch, 'step.onnx');
       await writeFile(path, encodeGraph(trainer.tape));
-      trainer.session = await Session.open(
-        path,
-        Math.max(1, Math.min(threads - trainer.lanes + 1, mostThreadsInOperator(checkpoint.spec))),
+      trainer.session = await Session.open(path, {
+        threads: Math.max(1, Math.min(threads - trainer.lanes + 1, mostThreadsInOperator(checkpoint.spec))),
         provider,
         // This fusion would undo the transposing that the rule for Gemm does on purpose.
-        { 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },
-      );
+        settings: { 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },
+      });
       trainer.optimiser = await AdamW.open([...trainer.parameters.values()], Math.min(threads, 3));
       return trainer;
     } catch (error) {

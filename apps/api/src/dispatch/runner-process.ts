@@ -3,7 +3,7 @@ import { answerParent, cpuLimit } from '#child';
 import { type EngineChoice, generatorOpener, openJobStore } from '#karum';
 import { TaskThreads } from '#karum/task-threads';
 import { LocalQueue, serveJobs, type Task } from '#jobs';
-import { createLog } from '#service';
+import { createLog } from '#service/log';
 import { LoadedModel } from '#translation';
 
 const log = createLog('runner');

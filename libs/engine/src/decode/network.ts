@@ -57,7 +57,9 @@ export class Network {
   static async open(model: ConvertedModel, device: Device, threads: number, scales?: Scales): Promise<Network> {
     const encoder = device.kind === 'cpu' ? 'encoder-cpu' : 'encoder-gpu';
     const names = [encoder, `decoder-${scales ? 'quantised' : device.kind}`, 'output'] as const;
-    const sessions = await Promise.all(names.map((name) => Session.open(model.graph(name), threads, device.provider)));
+    const sessions = await Promise.all(
+      names.map((name) => Session.open(model.graph(name), { threads, provider: device.provider, hasArena: false })),
+    );
     return new Network(model, device, sessions, scales);
   }
 

@@ -59,7 +59,8 @@ export class Batch {
 
   /** The padding that holds the running sources, and the next one that could join them. */
   private neededPadding(): number {
-    const next = this.order.plan.inWaves ? 0 : this.intake.nextLength;
+    const { inWaves, leastPadding } = this.order.plan;
+    const next = Math.max(leastPadding, inWaves ? 0 : this.intake.nextLength);
     return padded(this.running.reduce((most, { task }) => Math.max(most, task.source.tokens.length), next));
   }
 

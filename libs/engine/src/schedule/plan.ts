@@ -21,6 +21,8 @@ export interface LaneBudget {
   /** The size of one number in the self-attention cache, and in the cross-attention one. */
   pastBytes: number;
   crossBytes: number;
+  /** The CPU's cross-attention wants room for as many keys as a source has rows, though it reads none of the padding. */
+  padsToWidth?: boolean;
 }
 
 /** Sources that may share a batch, whose memory is laid out for the longest. */
@@ -57,6 +59,8 @@ export interface BatchShape {
 
 export interface BatchPlan extends BatchShape {
   inWaves: boolean;
+  /** What `sourceTokens` may shrink to. */
+  leastPadding: number;
   /** The most rows that one task may have. */
   taskRows: number;
   /** The sources that the encoder takes at once. */
@@ -67,8 +71,10 @@ export interface BatchPlan extends BatchShape {
 
 /** The largest useful batch for a group that fits the budget, or the least that can run when none does. */
 export function planBatch(group: LengthGroup, recipe: Recipe, spec: ModelSpec, budget: LaneBudget): BatchPlan {
-  const { sourceTokens, newTokens } = group;
+  const { newTokens } = group;
   const width = widthOf(recipe.searches);
+  const leastPadding = budget.padsToWidth ? padded(width) : 0;
+  const sourceTokens = Math.max(group.sourceTokens, leastPadding);
   const firstWidth = widthOf(recipe.searches.slice(0, endOfRound(recipe, 0)));
   const least = Math.max(...recipe.searches.map((search) => (search.type === 'beam' ? search.beams : 1)));
   const cached = 2 * spec.decoderLayers * spec.heads * spec.dKv;
@@ -85,7 +91,7 @@ export function planBatch(group: LengthGroup, recipe: Recipe, spec: ModelSpec, b
     const bytes = rows * rowBytes + logitBytes + 2 * sources * sourceTokens * tokenBytes + encodeAtOnce * encodingBytes;
     // A product with one row takes another kernel, whose sums round differently.
     const shape = { rows, sources, sourceTokens, newTokens, minWidth: Math.min(width, 2) };
-    return { ...shape, inWaves, taskRows: Math.min(width, rows), encodeAtOnce, bytes };
+    return { ...shape, inWaves, leastPadding, taskRows: Math.min(width, rows), encodeAtOnce, bytes };
   };
   const layerBytes = (Math.max(newTokens, sourceTokens) * tokenBytes) / (2 * spec.decoderLayers);
   const widestRow = Math.max(4 * spec.vocabSize, layerBytes);

@@ -38,6 +38,15 @@ test('a quantised weight is within half a step of the real one', () => {
   );
 });
 
+test('the products of two neighbouring weights fit in 16 bits, whatever bytes they meet', () => {
+  fc.assert(
+    fc.property(vectors, (values) => {
+      const weights = quantise([values], 64, new Float32Array(1));
+      for (let i = 0; i < 64; i += 2) expect(255 * Math.abs(weights[i] + weights[i + 1])).toBeLessThan(2 ** 15);
+    }),
+  );
+});
+
 test('rotating both sides keeps their product', () => {
   const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
   fc.assert(

@@ -21,6 +21,7 @@ const functions = {
   Run: [9, 'void*, void*, str*, void**, size_t, str*, size_t, void**'],
   CreateSessionOptions: [10, '_Out_ void**'],
   DisableMemPattern: [17, 'void*'],
+  DisableCpuMemArena: [19, 'void*'],
   SetSessionGraphOptimizationLevel: [23, 'void*, int'],
   SetIntraOpNumThreads: [24, 'void*, int'],
   CreateTensorWithDataAsOrtValue: [49, 'void*, void*, size_t, int64_t*, size_t, int, _Out_ void**'],

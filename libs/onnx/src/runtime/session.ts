@@ -23,26 +23,35 @@ export const column = (data: HostArray): Tensor => tensor(data, [data.length, 1]
 /** An execution provider other than the CPU's, with its options. */
 export type Provider = { name: 'CUDA' | 'WebGPU'; options: Record<string, string> };
 
+interface SessionOptions {
+  /** How many work on one run, the caller's included. */
+  threads?: number;
+  provider?: Provider;
+  settings?: Record<string, string>;
+  /** The CPU's arena saves page faults on large tensors, but every thread that runs the session shares its lock. */
+  hasArena?: boolean;
+}
+
 type Tensors = Record<string, Tensor>;
 
 /** A loaded graph. Several threads may run it at once. */
 export class Session extends Handle<'Session'> {
   /** Loads off the event loop. */
-  static async open(model: string | Uint8Array, threads = 1, provider?: Provider, settings = {}): Promise<Session> {
-    const options = optionsOf(threads, provider, settings);
+  static async open(model: string | Uint8Array, options: SessionOptions = {}): Promise<Session> {
+    const native = optionsOf(options);
     const made: Pointer[] = [0n];
     try {
-      if (typeof model === 'string') await callAside('CreateSession', environment(), model, options.pointer, made);
-      else await callAside('CreateSessionFromArray', environment(), model, model.length, options.pointer, made);
+      if (typeof model === 'string') await callAside('CreateSession', environment(), model, native.pointer, made);
+      else await callAside('CreateSessionFromArray', environment(), model, model.length, native.pointer, made);
       return new Session('Session', made[0]);
     } finally {
-      options.close();
+      native.close();
     }
   }
 
   /** Loads a small graph on this thread. */
   static openHere(model: Uint8Array, provider?: Provider): Session {
-    const options = optionsOf(1, provider, {});
+    const options = optionsOf({ provider });
     try {
       return new Session(
         'Session',
@@ -100,7 +109,12 @@ class Values {
   }
 }
 
-function optionsOf(threads: number, provider: Provider | undefined, settings: object): Handle<'SessionOptions'> {
+function optionsOf({
+  threads = 1,
+  provider,
+  settings = {},
+  hasArena = true,
+}: SessionOptions): Handle<'SessionOptions'> {
   // A provider logs through the environment, which must exist first.
   environment();
   const handle = new Handle('SessionOptions', make('CreateSessionOptions'));
@@ -111,6 +125,7 @@ function optionsOf(threads: number, provider: Provider | undefined, settings: ob
     call('SetSessionGraphOptimizationLevel', options, 2);
     // Shapes change at every step, so no allocation pattern would be used twice.
     call('DisableMemPattern', options);
+    if (!hasArena) call('DisableCpuMemArena', options);
     // Each session has its own threads, which must not spin while another session's work.
     call('AddSessionConfigEntry', options, 'session.force_spinning_stop', '1');
     for (const entry of Object.entries(settings)) call('AddSessionConfigEntry', options, ...entry);
