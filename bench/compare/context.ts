@@ -17,6 +17,8 @@ const { values, positionals } = parseArgs({
     scale: { type: 'string', default: '1' },
     /** An interpreter that has the peers already. */
     python: { type: 'string' },
+    /** Leaves out all but Karum and CTranslate2: Transformers, float32 and the floor. */
+    brief: { type: 'boolean', default: false },
     /** Leaves out the peers. */
     alone: { type: 'boolean', default: false },
   },

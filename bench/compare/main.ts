@@ -21,7 +21,7 @@ const onGpu = flags.device !== 'cpu';
 const someNews = (count: number) => spread(news(), count * flags.scale);
 const withFloor = async (work: Workload, withTransformers?: boolean) => [
   ...translators(work, withTransformers),
-  ...(onGpu ? [] : [await floorOf(work)]),
+  ...(onGpu || flags.brief ? [] : [await floorOf(work)]),
 ];
 
 const cases: Record<string, () => Promise<Contender[]> | Contender[]> = {

@@ -168,9 +168,10 @@ export function peerTranslating(peer: 'ctranslate2' | 'transformers', precision:
 export function translators(work: Workload, withTransformers = onGpu): Contender[] {
   const own = karumTranslating(work, onGpu ? undefined : 'int8');
   if (flags.alone) return [own];
+  const pair = [own, peerTranslating('ctranslate2', onGpu ? 'bfloat16' : 'int8', work)];
+  if (flags.brief) return pair;
   return [
-    own,
-    peerTranslating('ctranslate2', onGpu ? 'bfloat16' : 'int8', work),
+    ...pair,
     ...(withTransformers ? [peerTranslating('transformers', onGpu ? 'bfloat16' : 'float32', work)] : []),
     ...(work.examples[0].reference ? [{ ...karumTranslating(work, 'float32'), once: true }] : []),
   ];
