@@ -13,7 +13,8 @@ export class RaggedGrid extends Grid {
   constructor(model: Transformer) {
     super(model);
     const { graph } = model;
-    const tokens = graph.count(graph.op('Equal', [this.mask, graph.literal('float32', 0)]));
+    const mask = graph.cast(this.mask, model.weights.attentionType, 'float32');
+    const tokens = graph.count(graph.op('Equal', [mask, graph.literal('float32', 0)]));
     const lastKeys = graph.reshape(graph.op('Sub', [tokens, graph.literal('int32', 1)]), [-1]);
     // The kernel takes several queries for each of several sources only as a first prompt, whose length is the width.
     this.lengths = [lastKeys, graph.reshape(this.width, [])];
@@ -37,7 +38,7 @@ export class RaggedGrid extends Grid {
     const folded = graph.op('Gather', [queries, this.cells]);
     const nothingNew = graph.slice(folded, 1, 0, 0);
     const [context, ...kept] = this.fused([folded, nothingNew, nothingNew, keys, values]);
-    kept.forEach((value, i) => graph.output(`kept.${2 * layer + i}`, 'float32', value));
+    kept.forEach((value, i) => graph.output(`kept.${2 * layer + i}`, this.model.weights.attentionType, value));
     return context;
   }
 
