@@ -50,17 +50,24 @@ export async function* readDelimited(
   }
   let line = 0;
   let rows: SheetRow[] = [];
-  function add(record: string[], raw: string): void {
+  /** A record's raw text starts with the empty lines that the parser skipped. */
+  function pastEmptyLines(text: string): string {
+    const skipped = /^\s*\n(?!$)/.exec(text)?.[0] ?? '';
+    line += skipped.split('\n').length - 1;
+    return text.slice(skipped.length);
+  }
+  function add(record: string[], text: string): void {
+    const raw = pastEmptyLines(text);
     if (record.length > maxCells) throw tooWide(`${name}, line ${line}`);
     const breaks = raw.indexOf('\n') === raw.length - 1 ? 1 : raw.split('\n').length - 1;
     if (breaks > 1 && swallowsRows(raw, dialect)) throw unclosedQuote(name, line);
-    const isBlank = width === 1 && record.length === 1 ? raw === '\n' : record.every((cell) => cell.trim() === '');
+    const isBlank = (width > 1 || record.length > 1) && record.every((cell) => cell.trim() === '');
     if (!isBlank && !(line === 1 && dialect.isDeclared)) rows.push({ line, cells: record });
     line += breaks;
   }
 
-  // A quote inside an unquoted cell, as in 5" nail, is text.
-  const lenient = { relax_quotes: true, relax_column_count: true, raw: true };
+  // A quote inside an unquoted cell, as in 5" nail, is text. An empty line would cost an error too.
+  const lenient = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, raw: true };
   // Past the greatest width the rest of a line is one cell, so a line of commas never becomes millions of cells.
   const bounded = { max_record_size: limits.rowBytes, ignore_last_delimiters: maxCells + 1 };
   const parser = parse({ ...lenient, ...bounded, delimiter, ltrim, quote: quotes && '"', record_delimiter: '\n' });
@@ -74,6 +81,7 @@ export async function* readDelimited(
     if (!(error instanceof CsvError)) throw error;
     // Records that were parsed before the fault still count towards its line.
     for (let next = parser.read(); next !== null; next = parser.read()) add(next.record, next.raw);
+    pastEmptyLines(String(error.raw));
     throw quotes ? unclosedQuote(name, line) : tooLong(`${name}, line ${line}`);
   }
 }
