@@ -124,6 +124,8 @@ describe('subwords', () => {
 
   it('refuses a tokenizer that it would read wrongly', async () => {
     await expect(withJson({ normalizer: { type: 'Lowercase' } })).rejects.toThrow(/normalizer.*not of a kind/);
+    const huge = { type: 'Replace', pattern: { Regex: `${'a'.repeat(100_000)}{2,}` }, content: '' };
+    await expect(withJson({ normalizer: huge })).rejects.toThrow(/not of a kind/);
   });
 
   it.each([

@@ -11,7 +11,9 @@ const unsupported = { error: "is not of a kind that Karum reads. Use the base mo
 
 function isPattern(source: string): boolean {
   try {
-    return Boolean(new RegExp(source, 'gu'));
+    // A pattern is compiled at its first use, and only then is one that is too large refused.
+    new RegExp(source, 'gu').test('\u0100');
+    return true;
   } catch {
     return false;
   }
