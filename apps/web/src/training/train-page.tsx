@@ -1,26 +1,16 @@
 import { Button, Group, Radio, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
 import type { AnyRequestInput, AnyStatus, JobTraining, ServerInfo } from '#schemas';
 import { call, jobPath } from '../api/http.js';
 import { JobSelect, useFinishedJobs } from '../compare/job-select.js';
+import { Card } from '../shell/card.js';
 import { Failure } from '../shell/parts.js';
 import { JobPairs, type Threshold } from './job-pairs.js';
 import { ColumnFields, type Columns, PairsFile, useUpload } from './pairs-file.js';
 import { BaseFields, RunFields, runOf } from './run-fields.js';
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <Stack className="card" component="section" gap="sm">
-      <Title order={2} size="h5">
-        {title}
-      </Title>
-      {children}
-    </Stack>
-  );
-}
 
 export function TrainPage({ server }: { server: ServerInfo }) {
   useDocumentTitle('Train · Karum');
@@ -66,7 +56,7 @@ export function TrainPage({ server }: { server: ServerInfo }) {
         <Title order={1} size="h2">
           Train a model
         </Title>
-        <Section title="Pairs">
+        <Card gap="sm" title="Pairs">
           <Radio.Group aria-label="Where the pairs come from" value={source} onChange={setSource}>
             <Group>
               <Radio value="file" label="A file of texts with their translations" />
@@ -86,21 +76,21 @@ export function TrainPage({ server }: { server: ServerInfo }) {
               )}
             </>
           )}
-        </Section>
-        <Section title="Model">
+        </Card>
+        <Card gap="sm" title="Model">
           <BaseFields value={base} onChange={(model) => remember('model', model)} />
           <details>
             <summary>Length, learning rate, languages and preset</summary>
             <RunFields presets={server.presets} />
           </details>
-        </Section>
-        <Section title="Validation">
+        </Card>
+        <Card gap="sm" title="Validation">
           <Text size="sm" c="dimmed">
             The checkpoint that scores best on these pairs becomes the model. Without a file, a share of the pairs is
             held out, if there are enough.
           </Text>
           <PairsFile label="Choose a validation file" upload={validation} />
-        </Section>
+        </Card>
         <Failure error={start.error} />
         <Group>
           <Button type="submit" disabled={Boolean(lacking) || validation.isPending} loading={start.isPending}>

@@ -56,7 +56,7 @@ export class Decoder {
     return this.cross.positions;
   }
 
-  /** Pads the sources less. Padding is read at every step, so this soon pays for its copy. */
+  /** Pads the sources less. The encoder pads later sources alike, and a GPU reads the padding at every step. */
   shorten(sourceTokens: number): void {
     const { cross, spare, network, lengths } = this;
     const session = network.helper('shorten', () =>
