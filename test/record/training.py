@@ -1,4 +1,4 @@
-"""Records PyTorch's gradients and twenty steps of AdamW, in full and with peft's LoRA, into test/fixtures/training.json.
+"""Records PyTorch's gradients and twenty steps, in full, with peft's LoRA and with Muon, into test/fixtures/training.json.
 
 From the repository's root: python test/record/training.py
 """
@@ -50,7 +50,8 @@ def loss_of(model, batch):
     return torch.nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), label_smoothing=OPTIONS["labelSmoothing"])
 
 
-def record(folder, lora):
+def record(folder, way):
+    lora = way == "lora"
     model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager").eval()
     if lora:
         modules = ["q", "v", "wo"] if "t5" in model.config.model_type else ["q_proj", "v_proj", "fc2"]
@@ -64,8 +65,13 @@ def record(folder, lora):
     if lora:
         for parameter in trained.values():
             parameter.data = (0.1 * wave(parameter.numel())).float().view_as(parameter)
-    optimiser = torch.optim.AdamW(trained.values(), OPTIONS["learningRate"], weight_decay=OPTIONS["weightDecay"])
-    schedule = get_linear_schedule_with_warmup(optimiser, OPTIONS["warmup"], OPTIONS["steps"])
+    is_layer = lambda name: ".layer" in name and "relative" not in name
+    matrices = {name for name in trained if way == "muon" and trained[name].ndim == 2 and is_layer(name)}
+    settings = {"lr": OPTIONS["learningRate"], "weight_decay": OPTIONS["weightDecay"]}
+    optimisers = [torch.optim.AdamW([trained[name] for name in trained if name not in matrices], **settings)]
+    if matrices:
+        optimisers.append(torch.optim.Muon([trained[name] for name in matrices], adjust_lr_fn="match_rms_adamw", **settings))
+    schedules = [get_linear_schedule_with_warmup(optimiser, OPTIONS["warmup"], OPTIONS["steps"]) for optimiser in optimisers]
     losses = []
     for step in range(OPTIONS["steps"]):
         model.zero_grad()
@@ -74,14 +80,15 @@ def record(folder, lora):
         if step == 0:
             gradients = {name: fingerprint(parameter.grad) for name, parameter in trained.items()}
         torch.nn.utils.clip_grad_norm_(trained.values(), OPTIONS["clip"])
-        optimiser.step()
-        schedule.step()
+        for stepper in optimisers + schedules:
+            stepper.step()
         losses.append(round(loss.item(), 5))
     return {"losses": losses, "tensors": {name: gradients[name] + fingerprint(trained[name]) for name in trained}}
 
 
 with tempfile.TemporaryDirectory() as scratch:
     subprocess.run(["node", "test/record/write-tiny-models.js", scratch], check=True)
-    runs = {name: {way: record(Path(scratch, name), way == "lora") for way in ["full", "lora"]} for name in NAMES}
+    ways = lambda name: ["full", "lora"] + ["muon"] * (name in ["flan", "marian"])
+    runs = {name: {way: record(Path(scratch, name), way) for way in ways(name)} for name in NAMES}
 recorded = {"options": OPTIONS, "batches": [batch_of(step) for step in range(4)], "runs": runs}
 Path("test/fixtures/training.json").write_text(json.dumps(recorded, separators=(",", ":")) + "\n")

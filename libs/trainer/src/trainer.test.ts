@@ -37,9 +37,9 @@ const differing = (tensors, valuesOf, at, share) =>
     .map(([name]) => name);
 
 describe.each(Object.keys(recorded.runs))('%s', (name) => {
-  it.each(['full', 'lora'])("has PyTorch's gradients, and its weights after twenty steps: %s", async (way) => {
+  it.each(Object.keys(recorded.runs[name]))("has PyTorch's gradients, and its weights after twenty steps: %s", async (way) => {
     const { losses, tensors } = recorded.runs[name][way];
-    const trainer = await open(name, way === 'lora' ? { lora, frozen: 'float32' } : {});
+    const trainer = await open(name, { lora: { lora, frozen: 'float32' }, muon: { optimiser: 'muon' } }[way]);
     const { parameters } = trainer;
     expect([...parameters.keys()].sort()).toEqual(Object.keys(tensors).sort());
     const { tokens } = await trainer.differentiate(batchAt(0), 0);
@@ -82,7 +82,7 @@ it('gives the same weights with any number of threads', async () => {
   writeSeededCheckpoint(folder, { config, seed: 'wide' });
   const weights = [];
   for (const threads of [1, 2, 5, 6, 16]) {
-    const trainer = await open('wide', { folder, dropout: 0.1, threads });
+    const trainer = await open('wide', { folder, dropout: 0.1, optimiser: 'muon', threads });
     const batch = Array.from({ length: 12 }, (_, i) => batchAt(i)).flat();
     for (let step = 0; step < 3; step++) await trainer.step(batch, step, 0.01);
     weights.push(Buffer.from(Float32Array.from(flat(trainer, ({ values }) => values)).buffer).toString('base64'));

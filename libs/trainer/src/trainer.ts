@@ -9,14 +9,16 @@ import { FrozenInt8 } from './network/frozen-int8.js';
 import { Lora, type LoraOptions } from './network/lora.js';
 import { buildStep, stepInputs } from './network/step-graph.js';
 import { TrainingWeights } from './network/weights.js';
-import { AdamW, type ParameterWithGradients } from './step/adamw.js';
 import { inParallel } from './step/in-parallel.js';
+import { Optimiser, type Parameter } from './step/optimiser.js';
 import { type Example, partBytesFor, partsOf } from './step/parts.js';
 import { lanesFor, mostThreadsInOperator } from './step/threads.js';
 
 export interface TrainerOptions {
   dropout: number;
   labelSmoothing: number;
+  /** Muon is for the layers' own matrices, and leaves all else to AdamW. */
+  optimiser?: 'adamw' | 'muon';
   weightDecay: number;
   /** The largest norm of a step's gradient, or 0 for any. */
   clip: number;
@@ -38,7 +40,7 @@ interface Watch {
 /** Trains one checkpoint, in full or through a LoRA adapter. The weights depend on the steps alone, not on the threads. */
 export class Trainer {
   /** The tensors that are trained, by name. */
-  readonly parameters = new Map<string, ParameterWithGradients>();
+  readonly parameters = new Map<string, Parameter>();
   private readonly tape = new Tape();
   private readonly dropout: Dropout;
   private readonly lora?: Lora;
@@ -48,7 +50,7 @@ export class Trainer {
   /** What a lane's first part adds its gradients to. It is never written, so it takes no memory and is quick to read. */
   private readonly zeros: Float32Array;
   private session?: Session;
-  private optimiser?: AdamW;
+  private optimiser?: Optimiser;
 
   private constructor(
     private readonly checkpoint: Checkpoint,
@@ -79,7 +81,7 @@ export class Trainer {
         shape,
         values,
         firstMoment: zeros(),
-        secondMoment: zeros(),
+        secondMoment: options.optimiser === 'muon' && this.weights.layerMatrices.has(name) ? undefined : zeros(),
         gradients: Array.from({ length: this.lanes }, zeros),
       });
     }
@@ -101,7 +103,7 @@ export class Trainer {
         // This fusion would undo the transposing that the rule for Gemm does on purpose.
         settings: { 'optimization.disable_specified_optimizers': 'GemmTransposeFusion' },
       });
-      trainer.optimiser = await AdamW.open([...trainer.parameters.values()], Math.min(threads, 3));
+      trainer.optimiser = await Optimiser.open([...trainer.parameters.values()], Math.min(threads, 3));
       return trainer;
     } catch (error) {
       (trainer ?? checkpoint).close();

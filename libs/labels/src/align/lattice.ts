@@ -28,6 +28,8 @@ export interface Lengths {
 
 const weights = {
   words: 0.5,
+  /** A source's cues were fitted with no translation to go by, and count for less beside one. */
+  sourceCue: 0.7,
   eachPair: 3,
   /** The usual spread of the log of a pair's ratio of lengths, and what it costs to be that far out. */
   spread: 0.2,
@@ -117,7 +119,7 @@ export function searchRow(
       for (let word = sources[source - 1].words; word < sources[source].words; word++) evidence += words.of(word);
       if (ratio > widestRatio) continue;
       const place = end * sources.length + source;
-      const gains = weights.words * evidence + sources[source].gain + targets[end].gain + weights.eachPair;
+      const gains = weights.words * evidence + weights.sourceCue * sources[source].gain + targets[end].gain + weights.eachPair;
       // The costs take two logarithms, which a pair that loses without them is spared.
       if (from.before + gains < befores[place] - margin) continue;
       const score =

@@ -1,5 +1,5 @@
 import type { Boundary } from '../cut.js';
-import { sentenceStarts } from './sentences.js';
+import { openers, sentenceStarts } from './sentences.js';
 
 /** Rough log-odds that a sentence ends after each of these. The first that fits counts. */
 const gains: [before: RegExp, after: RegExp, gain: number][] = [
@@ -13,6 +13,9 @@ const gains: [before: RegExp, after: RegExp, gain: number][] = [
   // Editions often leave out the full stop after a break, or before a label.
   [/>\s+$/, /^\p{Lu}/u, -5],
   [/[^,]\s+$/, /^\p{Lu}\p{Ll}+:/u, -3],
+  // Nor need there be one before a word that only a sentence's start would capitalise.
+  [/\s$/, new RegExp(`^(?!I |A )(?:${[...openers].join('|')}) `), 0],
+  [/[-–—]\s+$/, /^["'“‘(]*[\p{Lu}\p{N}]/u, -3],
 ];
 
 /** Every place where a sentence of prose may end, with the log-odds that it does. */

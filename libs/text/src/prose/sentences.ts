@@ -8,7 +8,7 @@ const wordBefore = /[\p{L}\p{M}\d.-]*$/u;
 const wordAfter = /^[^\p{L}\p{N}]*([\p{L}\p{N}]*)(\.?)/u;
 
 /** Words that are capitalised only at the start of a sentence, so they start one even after an abbreviation. */
-const openers = new Set(
+export const openers = new Set(
   `A After All An And As At But By Do For He Her Here His How However I If In It Its My No Now On Our Please She So That
   The Their Then There These They This Those To We What When Where Who Why With Yes You Your
   Aber Das Der Die Ein Eine Er Es Ich Sie Wir El Ella Pero Elle Il Je Mais Nous`.split(/\s+/),

@@ -27,6 +27,8 @@ export class TrainingWeights implements Weights {
   readonly outputLayer: Matrix;
   /** The inputs that no step changes. */
   readonly frozen: Record<string, Tensor> = {};
+  /** The names of the matrices that the layers multiply by. */
+  readonly layerMatrices = new Set<string>();
   private readonly factors: Map<string, number[]>;
 
   constructor(
@@ -73,6 +75,7 @@ export class TrainingWeights implements Weights {
       tape.op('Gemm', [input, matrix, term], { transB: 1, alpha: { float: scale } });
     const quantised = this.int8?.dense(x, outliers, (name) => this.tensor(name));
     return ([matrix]) => {
+      if (matrix.name !== this.outputLayer.name) this.layerMatrices.add(matrix.name);
       const product =
         quantised?.(matrix) ?? times(x, this.tensor(matrix.name), matrix.bias ? this.tensor(matrix.bias) : undefined);
       if (!this.lora?.matrices.has(matrix.name)) return product;

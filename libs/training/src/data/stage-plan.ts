@@ -37,6 +37,7 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     stepsInEpoch,
     stepsInStretch: Math.min(longestStretch, Math.max(stepsInEpoch, Math.ceil(steps / 12))),
     byTokens: batchSize === undefined,
+    optimiser: options.optimiser ?? (model.isNew ? 'muon' : 'adamw'),
     learningRate: options.learningRate ?? defaultRate(model, lora),
     warmup: options.warmup ?? Math.floor(steps / 20),
     schedule: options.schedule ?? 'linear',

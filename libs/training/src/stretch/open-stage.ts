@@ -19,11 +19,10 @@ const stateFile = 'state.safetensors';
 /** Each trained tensor and its moments, under the names that they have in a checkpoint. */
 const stateOf = ({ parameters }: Trainer) =>
   [...parameters].flatMap(([name, parameter]) =>
-    (['values', 'firstMoment', 'secondMoment'] as const).map((part) => ({
-      name: `${part}:${name}`,
-      shape: parameter.shape,
-      values: () => parameter[part],
-    })),
+    (['values', 'firstMoment', 'secondMoment'] as const).flatMap((part) => {
+      const values = parameter[part];
+      return values ? { name: `${part}:${name}`, shape: parameter.shape, values: () => values } : [];
+    }),
   );
 
 export async function saveState({ store }: StoredTraining, key: string, trainer: Trainer): Promise<StoredFolder> {
