@@ -1,7 +1,7 @@
 # docker build -t karum:0.1.0 .
 # docker build -t karum:0.1.0-cuda --target cuda .
 
-FROM node:24-bookworm-slim AS base
+FROM node:26-bookworm-slim AS base
 
 # The image holds the npm package, with the locked versions of what it depends on.
 FROM base AS package
@@ -21,6 +21,8 @@ RUN node bin/karum.js doctor --install-cuda
 
 # The runtime image has the CUDA libraries that ONNX Runtime's provider links: cudart, cuBLAS and cuRAND.
 FROM nvidia/cuda:13.0.1-runtime-ubuntu24.04 AS cuda
+# Node links libatomic, which Ubuntu's base image lacks.
+RUN apt-get update && apt-get install -y --no-install-recommends libatomic1 && rm -rf /var/lib/apt/lists
 COPY --from=base /usr/local/bin/node /usr/local/bin/node
 COPY --from=package-with-cuda /opt/karum /opt/karum
 # The provider's download may be built for another CUDA than this image's. That must fail here, and not on a GPU node.

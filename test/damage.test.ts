@@ -1,7 +1,7 @@
 // Removes, empties, truncates and flips bytes in each kind of stored object, at each point of a job's life.
 import { cpSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { listJobs, openUpload, readyTasks, retryJob, runTask, saveUpload } from '#jobs';
 import { correctSegment, openResults, readPage } from '#review';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 // Property tests draw the same cases on every run.
 fc.configureGlobal({ seed: 1900, numRuns: 100 });

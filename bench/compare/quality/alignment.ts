@@ -7,9 +7,7 @@ import { printRow, Skipped, workPath } from '../context.js';
 export async function alignment(): Promise<void> {
   const path = workPath('guide/held-out.jsonl');
   if (!existsSync(path)) throw new Skipped('needs npm run bench:guide');
-  const tablets = new Map<string, Pair[]>();
-  for (const pair of await collect(await openPairs(path, { idColumn: 'tablet' })))
-    tablets.set(pair.id, [...(tablets.get(pair.id) ?? []), pair]);
+  const tablets = Map.groupBy(await collect(await openPairs(path, { idColumn: 'tablet' })), ({ id }) => id);
   const known = [...tablets.values()];
   const joined = (pairs: Pair[], side: 'source' | 'translation') => pairs.map((pair) => pair[side]).join(' ');
   const rows = known.map((pairs) => ({ source: joined(pairs, 'source'), translation: joined(pairs, 'translation') }));

@@ -5,9 +5,17 @@ import { languageOptions } from './tables.js';
 export const stageOptions = {
   epochs: { type: 'number', min: 0.01, help: 'passes over the pairs (default: 6, or 80 for a new model)' },
   steps: { type: 'integer', min: 1, help: 'optimiser steps, in place of --epochs' },
-  batchTokens: { type: 'integer', min: 1, help: "the tokens of a step's sources and targets (default: 4096, or 2048 for a new model)" },
+  batchTokens: {
+    type: 'integer',
+    min: 1,
+    help: "the tokens of a step's sources and targets (default: 4096, or 2048 for a new model)",
+  },
   batchSize: { type: 'integer', min: 1, value: 'pairs', help: 'the pairs of a step, in place of --batch-tokens' },
-  optimiser: { type: 'text', choices: ['adamw', 'muon'], help: 'adamw or muon (default: muon for a new model, else adamw)' },
+  optimiser: {
+    type: 'text',
+    choices: ['adamw', 'muon'],
+    help: 'adamw or muon (default: muon for a new model, else adamw)',
+  },
   learningRate: { type: 'number', max: 1, help: "the highest learning rate (default: by the model's width)" },
   warmup: { type: 'integer', value: 'steps', help: 'steps over which the rate rises (default: a twentieth)' },
   schedule: {
@@ -23,7 +31,7 @@ export const stageOptions = {
     max: 0.5,
     help: 'the share of tokens that are cut into smaller ones, anew in each epoch (default: 0.1 for a new model, else 0)',
   },
-  weightDecay: { type: 'number', max: 1, help: "the share of each weight that decays, times the rate (default: 0.01)" },
+  weightDecay: { type: 'number', max: 1, help: 'the share of each weight that decays, times the rate (default: 0.01)' },
   clip: { type: 'number', help: 'the largest norm of a gradient, or 0 for any (default: 1)' },
   lora: { type: 'on', help: 'train a LoRA adapter and leave the weights as they are' },
   loraRank: { type: 'integer', min: 1, max: 512, help: "the adapter's rank (default: 16)" },

@@ -69,8 +69,7 @@ export class Reconciler {
   async pass(): Promise<number> {
     // Redis is read before the store, so a task that finishes in between is not taken for a missing one.
     const all = await queuedTasks(this.queues);
-    const queued = (this.queued = new Map<string, Queued[]>());
-    for (const task of all) (queued.get(task.job) ?? queued.set(task.job, []).get(task.job)!).push(task);
+    const queued = (this.queued = Map.groupBy(all, ({ job }) => job));
     if (this.quiet?.ids === idsOf(all) && performance.now() < this.quiet.until) return 0;
     const quiet = (this.quiet = { ids: idsOf(all), until: 0 });
 

@@ -37,19 +37,24 @@ const differing = (tensors, valuesOf, at, share) =>
     .map(([name]) => name);
 
 describe.each(Object.keys(recorded.runs))('%s', (name) => {
-  it.each(Object.keys(recorded.runs[name]))("has PyTorch's gradients, and its weights after twenty steps: %s", async (way) => {
-    const { losses, tensors } = recorded.runs[name][way];
-    const trainer = await open(name, { lora: { lora, frozen: 'float32' }, muon: { optimiser: 'muon' } }[way]);
-    const { parameters } = trainer;
-    expect([...parameters.keys()].sort()).toEqual(Object.keys(tensors).sort());
-    const { tokens } = await trainer.differentiate(batchAt(0), 0);
-    expect(differing(tensors, (name) => parameters.get(name).gradients[0].map((x) => x / tokens), 0, 1e-3)).toEqual([]);
-    for (const [step, loss] of losses.entries()) {
-      const rate = rateAt({ ...recorded.options, schedule: 'linear' }, step);
-      expect(await trainer.step(batchAt(step), step, rate)).toBeCloseTo(loss, 2);
-    }
-    expect(differing(tensors, (name) => parameters.get(name).values, 2, 5e-3)).toEqual([]);
-  });
+  it.each(Object.keys(recorded.runs[name]))(
+    "has PyTorch's gradients, and its weights after twenty steps: %s",
+    async (way) => {
+      const { losses, tensors } = recorded.runs[name][way];
+      const trainer = await open(name, { lora: { lora, frozen: 'float32' }, muon: { optimiser: 'muon' } }[way]);
+      const { parameters } = trainer;
+      expect([...parameters.keys()].sort()).toEqual(Object.keys(tensors).sort());
+      const { tokens } = await trainer.differentiate(batchAt(0), 0);
+      expect(differing(tensors, (name) => parameters.get(name).gradients[0].map((x) => x / tokens), 0, 1e-3)).toEqual(
+        [],
+      );
+      for (const [step, loss] of losses.entries()) {
+        const rate = rateAt({ ...recorded.options, schedule: 'linear' }, step);
+        expect(await trainer.step(batchAt(step), step, rate)).toBeCloseTo(loss, 2);
+      }
+      expect(differing(tensors, (name) => parameters.get(name).values, 2, 5e-3)).toEqual([]);
+    },
+  );
 });
 
 const flat = (trainer, part) => [...trainer.parameters.values()].flatMap((parameter) => [...part(parameter)]);

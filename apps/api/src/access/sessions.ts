@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { parse } from 'cookie';
+import { parseCookie } from 'cookie';
 import type { Request } from 'express';
 import { Service, ServiceSettings } from '#service';
 import { isSame } from './credentials.js';
@@ -33,7 +33,7 @@ export class Sessions {
 
   /** The request's session, if this server signed it and it has not expired. It may have been ended. */
   find({ headers }: Request): string | undefined {
-    const cookie = parse(headers.cookie ?? '')[this.cookieName] ?? '';
+    const cookie = parseCookie(headers.cookie ?? '')[this.cookieName] ?? '';
     const [session] = cookie.split('.');
     return this.settings.token && !hasExpired(session) && isSame(cookie, this.cookieOf(session)) ? session : undefined;
   }

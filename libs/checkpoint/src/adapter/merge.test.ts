@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { tinyAdapter, tinyAdapterNames } from '../../../../test/support/adapters.js';
 import { editJson, editTensors } from '../../../../test/support/checkpoint-edits.js';

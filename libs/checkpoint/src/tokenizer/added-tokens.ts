@@ -91,7 +91,7 @@ export function splitterFor(tokens: AddedToken[]): (text: string) => (string | n
 }
 
 function patternOf({ content, single_word }: AddedToken): string {
-  const literal = content.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = RegExp.escape(content);
   const word = '[\\p{L}\\p{M}\\p{Nd}_]';
   return single_word ? `(?<!${word})${literal}(?!${word})` : literal;
 }

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { recordedModel } from '../../../../test/support/recorded-models.js';

@@ -57,7 +57,7 @@ export class Slots {
     for (let slot = 0; slot < Math.min(rows.length, this.held.length); slot++) {
       if (rows[slot]) continue;
       const { root } = this.held[slot];
-      freed.set(root, [...(freed.get(root) ?? []), slot]);
+      freed.getOrInsert(root, []).push(slot);
     }
     return freed;
   }

@@ -57,17 +57,15 @@ export async function runTask(store: JobStore, task: Task, context: Partial<Watc
   const job = await findJob(store, task.job);
   if (!job || job.halted) return false;
   const halt = new AbortController();
-  // `AbortSignal.any` would do, but on Node 20 it leaks on a signal that outlives many tasks.
-  const abort = () => halt.abort(context.signal?.reason);
-  context.signal?.addEventListener('abort', abort);
+  const signal = AbortSignal.any([halt.signal, context.signal ?? []].flat());
   const ended = new AbortController();
   const tally = startTally(store, job, task);
   const onSegment = (bytes: number) => (tally.add(bytes), context.onSegment?.(bytes));
   void watch(store, task.job, halt, ended.signal, () => tally.save());
   try {
-    context.signal?.throwIfAborted();
+    signal.throwIfAborted();
     const isStored = await store.kinds[job.kind]
-      .run(store, job, task, { ...context, onSegment, signal: halt.signal })
+      .run(store, job, task, { ...context, onSegment, signal })
       .finally(() => tally.end());
     return !(await clearIfDeleted(store, task.job)) && isStored;
   } catch (error) {
@@ -79,6 +77,5 @@ export async function runTask(store: JobStore, task: Task, context: Partial<Watc
     throw error;
   } finally {
     ended.abort();
-    context.signal?.removeEventListener('abort', abort);
   }
 }

@@ -61,10 +61,7 @@ function learnLexicon(rows: Row[], lengths: Lengths): Lexicon {
 /** Each source is encoded once, however many targets it has. */
 async function logProbsOf(pairs: Pair[], rate: Aligner['rate']): Promise<number[]> {
   const targets = new Map<string, string[]>();
-  const places = pairs.map(({ source, translation }) => {
-    const own = targets.get(source) ?? targets.set(source, []).get(source)!;
-    return own.push(translation) - 1;
-  });
+  const places = pairs.map(({ source, translation }) => targets.getOrInsert(source, []).push(translation) - 1);
   const answers = await rate([...targets].map(([source, own]) => ({ source, targets: own })));
   const bySource = new Map([...targets.keys()].map((source, i) => [source, answers[i]]));
   return pairs.map(({ source }, i) => {

@@ -119,7 +119,8 @@ export function searchRow(
       for (let word = sources[source - 1].words; word < sources[source].words; word++) evidence += words.of(word);
       if (ratio > widestRatio) continue;
       const place = end * sources.length + source;
-      const gains = weights.words * evidence + weights.sourceCue * sources[source].gain + targets[end].gain + weights.eachPair;
+      const gains =
+        weights.words * evidence + weights.sourceCue * sources[source].gain + targets[end].gain + weights.eachPair;
       // The costs take two logarithms, which a pair that loses without them is spared.
       if (from.before + gains < befores[place] - margin) continue;
       const score =

@@ -43,7 +43,7 @@ export class Lexicon {
 
   constructor(private readonly rows: Row[]) {
     const ids = new Map<string, number>();
-    const idOf = ({ stem }: Word) => ids.get(stem) ?? ids.set(stem, ids.size).size - 1;
+    const idOf = ({ stem }: Word) => ids.getOrInsert(stem, ids.size);
     this.stems = rows.map(({ source, target }) => ({ source: source.words.map(idOf), target: target.words.map(idOf) }));
     const all = this.stems.flatMap(({ source }) => source);
     this.frequencies = new Int32Array(ids.size);
@@ -59,7 +59,7 @@ export class Lexicon {
     const known = new Map<number, Float64Array>();
     const odds = new Float32Array(target.length * source.length);
     for (const [t, beside] of target.entries()) {
-      const learnt = known.get(beside) ?? known.set(beside, this.learntOdds(index, beside, stems)).get(beside)!;
+      const learnt = known.getOrInsertComputed(beside, () => this.learntOdds(index, beside, stems));
       const { skeleton } = row.target.words[t];
       for (let s = 0; s < source.length; s++) {
         const isLike = skeleton !== undefined && skeleton === row.source.words[s].skeleton;

@@ -38,7 +38,7 @@ function nameSwapper({ names, preset }: Materials) {
   for (const { name, spellings } of names) {
     for (const spelling of spellings) {
       const key = withoutAccents(preset.normalize(spelling));
-      readings.set(key, [...(readings.get(key) ?? []), withoutAccents(name)]);
+      readings.getOrInsert(key, []).push(withoutAccents(name));
     }
   }
   return ([source, translation]: string[], random: SeededRandom): string[] => {

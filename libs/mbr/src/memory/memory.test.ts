@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import recorded from '../../../../test/fixtures/metrics/retrieval.json' with { type: 'json' };
 import { Memory } from './memory.js';

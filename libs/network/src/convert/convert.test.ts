@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder, tinyCheckpoint } from '../../../../test/support/checkpoints.js';
 import { pinModel } from '#checkpoint';

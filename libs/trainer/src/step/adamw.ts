@@ -16,8 +16,8 @@ export function adamwGraph(): Graph {
   const [values, first, second, sum] = ['values', 'first', 'second', 'sum'].map((name) =>
     graph.input(name, 'float32', ['size']),
   );
-  const [gradientScale, stepSize, correction, decay] = ['gradientScale', 'stepSize', 'correction', 'decay'].map((name) =>
-    graph.input(name, 'float32', []),
+  const [gradientScale, stepSize, correction, decay] = ['gradientScale', 'stepSize', 'correction', 'decay'].map(
+    (name) => graph.input(name, 'float32', []),
   );
   const gradient = mul(sum, gradientScale);
   const newFirst = add(mul(first, beta1), mul(gradient, 1 - beta1));

@@ -10,10 +10,13 @@ export interface ModelSize {
   isNew: boolean;
 }
 
-/** A wider model needs smaller steps. T5 keeps its weights several times larger than the other families do. */
-function defaultRate({ spec, isNew }: ModelSize, lora: boolean): number {
+/**
+ * A wider model needs smaller steps. T5 keeps its weights several times larger than the other families do. Muon's
+ * steps are even in every direction, so a new model bears longer ones.
+ */
+function defaultRate({ spec, isNew }: ModelSize, lora: boolean, optimiser: StageOptions['optimiser']): number {
   const full = (spec.positions.type === 'relative' ? 0.2 : 0.04) / spec.dModel;
-  return Number((full * (lora ? 3 : isNew ? 1.25 : 1)).toPrecision(2));
+  return Number((full * (lora ? 3 : !isNew ? 1 : optimiser === 'muon' ? 3.75 : 1.25)).toPrecision(2));
 }
 
 /** Fills in a stage's defaults, and works out its steps. */
@@ -22,6 +25,7 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     batchSize,
     batchTokens = model.isNew ? 2048 : 4096,
     lora = options.loraRank !== undefined || options.loraModules !== undefined,
+    optimiser = model.isNew ? 'muon' : 'adamw',
   } = options;
   const total = (sizeOf: (dataset: Dataset) => number) => datasets.reduce((sum, dataset) => sum + sizeOf(dataset), 0);
   const examples = total(examplesInEpoch);
@@ -37,14 +41,14 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     stepsInEpoch,
     stepsInStretch: Math.min(longestStretch, Math.max(stepsInEpoch, Math.ceil(steps / 12))),
     byTokens: batchSize === undefined,
-    optimiser: options.optimiser ?? (model.isNew ? 'muon' : 'adamw'),
-    learningRate: options.learningRate ?? defaultRate(model, lora),
+    optimiser,
+    learningRate: options.learningRate ?? defaultRate(model, lora, optimiser),
     warmup: options.warmup ?? Math.floor(steps / 20),
     schedule: options.schedule ?? 'linear',
     labelSmoothing: options.labelSmoothing ?? 0.1,
     dropout: options.dropout ?? 0.1,
     subwordDropout: options.subwordDropout ?? (model.isNew ? 0.1 : 0),
-    weightDecay: options.weightDecay ?? 0.01,
+    weightDecay: options.weightDecay ?? (optimiser === 'muon' ? 0.1 : 0.01),
     clip: options.clip ?? 1,
     lora,
     loraRank: options.loraRank ?? 16,

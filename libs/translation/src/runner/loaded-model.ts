@@ -40,8 +40,7 @@ export class LoadedModel {
 
   /** Runs a task, and keeps the model that it asks for until it ends. */
   async use<T>(task: (generator: OpenGenerator) => Promise<T>): Promise<T> {
-    let end!: () => void;
-    const use = new Promise<void>((resolve) => (end = resolve));
+    const { promise: use, resolve: end } = Promise.withResolvers<void>();
     let used: Loaded | undefined;
     try {
       return await task((model, settings) => {

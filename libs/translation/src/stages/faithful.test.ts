@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { largeModel, translated } from '../../../../test/support/jobs.js';
 import { StandIn } from '../../../../test/support/stand-in.js';

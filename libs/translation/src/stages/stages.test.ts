@@ -1,7 +1,7 @@
 import { arrayBuffer } from 'node:stream/consumers';
 import { parquetReadObjects } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { encodeRecords } from '#corpus';
 import { openResults } from '#review';
