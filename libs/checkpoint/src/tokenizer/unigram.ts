@@ -34,9 +34,9 @@ export class Unigram {
   /** The ids of the pieces, and as a string each run of characters that no piece covers. */
   cut(word: string): (number | string)[] {
     // The best path to each position: its score, its last piece (-1 if unknown) and where that piece starts.
-    const scores = new Float64Array(word.length + 1).fill(-Infinity);
-    const lastIds = new Int32Array(scores.length).fill(-1);
-    const starts = new Int32Array(scores.length);
+    // Typed arrays would take longer to make than a word takes to cut.
+    const filled = (value: number) => Array<number>(word.length + 1).fill(value);
+    const [scores, lastIds, starts] = [filled(-Infinity), filled(-1), filled(0)];
     scores[0] = 0;
     for (let start = 0, width; start < word.length; start += width) {
       width = word.codePointAt(start)! > 0xffff ? 2 : 1;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { byteCharacters } from './detokenize.js';
 import type { Parts, Subwords } from './subwords.js';
 
@@ -17,13 +18,19 @@ export interface MarkOptions {
 
 /** SentencePiece's way: a space is spelt ▁. */
 export function withMarks(cutWord: CutWord, { splitAtWhiteSpace, splitAtMarks, leadingMark }: MarkOptions): WordRules {
+  // Training cuts a whole corpus again for each stretch, and most of its words repeat.
+  const known = new LRUCache<string, Parts>({
+    maxSize: 500_000,
+    sizeCalculation: (_, word) => word.length,
+    memoMethod: cutWord,
+  });
   return {
     cut: (text, isFirst) =>
       (splitAtWhiteSpace ? text.split(/\p{White_Space}/u) : [text]).flatMap((stretch, i) => {
         if (stretch === '') return [];
         const leads = leadingMark === 'always' || (leadingMark === 'first' && isFirst && i === 0);
         const marked = stretch.replaceAll(' ', '▁').replace(/^▁?/, leads ? '▁' : '$&');
-        return splitAtMarks ? marked.split(/(?=▁)/).flatMap((word) => cutWord(word)) : cutWord(marked);
+        return splitAtMarks ? marked.split(/(?=▁)/).flatMap((word) => known.memo(word)) : cutWord(marked);
       }),
     steps: leadingMark === 'never' ? ['marks'] : ['leadingMark', 'marks'],
   };

@@ -35,7 +35,7 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
   const stepsInEpoch = Math.min(examples, Math.ceil(batchSize ? examples / batchSize : tokens / batchTokens));
   const steps = options.steps ?? Math.ceil((options.epochs ?? (model.isNew ? 80 : 6)) * stepsInEpoch);
   // A stretch is what an interruption loses, and ends with a validation. It is about an epoch, but minutes at most.
-  const longestStretch = Math.min(400, Math.max(20, Math.round(1.2e10 / model.parameters)));
+  const longestStretch = Math.min(1500, Math.max(20, Math.round(1.2e10 / model.parameters)));
   return {
     steps,
     stepsInEpoch,
