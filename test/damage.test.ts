@@ -22,7 +22,7 @@ const harms = {
   flipped: (bytes, at) =>
     Buffer.from(bytes.map((byte, i) => (i === at % bytes.length ? byte ^ (1 << (at % 7)) : byte))),
 };
-const places = fc.sample(fc.noBias(fc.nat()), 1000);
+const places = await fc.sample(fc.noBias(fc.nat()), { numRuns: 1000 });
 
 const keysOf = async (store) => (await Readable.from(store.list('')).toArray()).map(({ key }) => key);
 const kindOf = (key) => key.replace(/[\da-f]{8,}|\d/g, '');

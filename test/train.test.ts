@@ -50,10 +50,8 @@ it('ends with the same weights when it is stopped at random steps, and resumed w
   const whole = await trained(pairs, quick);
   expect(lossesOf(whole).at(-1)).toBeLessThan(lossesOf(whole)[0]);
   const where = places();
-  for (const [i, stopAt] of fc
-    .sample(fc.integer({ min: 1, max: 11 }), 3)
-    .sort((a, b) => a - b)
-    .entries()) {
+  const stops = await fc.sample(fc.integer({ min: 1, max: 11 }), { numRuns: 3 });
+  for (const [i, stopAt] of stops.sort((a, b) => a - b).entries()) {
     const stop = new AbortController();
     const onStep = ({ done }) => done >= stopAt && stop.abort();
     await expect(train(pairs, { ...quick, ...where, threads: i + 1, signal: stop.signal, onStep })).rejects.toThrow(

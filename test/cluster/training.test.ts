@@ -14,7 +14,7 @@ const options = { prefix: '', batchSize: 16, steps: 16, learningRate: 0.01, vali
 const flags = ['--prefix=', '--batch-size=16', '--steps=16', '--learning-rate=0.01', '--validation=none'];
 const newFolder = () => join(scratchFolder(), 'model');
 const weightsOf = (folder) => readFileSync(join(folder, 'model.safetensors')).toString('base64');
-const [killAt] = fc.sample(fc.constantFrom(4, 8, 12), 1);
+const [killAt] = await fc.sample(fc.constantFrom(4, 8, 12), { numRuns: 1 });
 
 let unbroken;
 function unbrokenWeights() {

@@ -73,8 +73,8 @@ it('writes back the digits of a JSON number that a double cannot hold', async ()
   expect(String(await convert('a.jsonl', line, 'jsonl'))).toBe(line);
 });
 
-it('turns any time into text and back', () => {
-  fc.assert(
+it('turns any time into text and back', async () => {
+  await fc.assert(
     fc.property(
       fc.bigInt(-(2n ** 62n), 2n ** 62n),
       fc.constantFrom(6, 9),

@@ -7,9 +7,9 @@ import { select } from './select.js';
 const drawsOf = (...texts) => texts.map((text) => ({ text }));
 const ranked = (draws, options?) => select(draws, options).candidates.map(({ text }) => text);
 
-test('a utility is the mean score against every other draw', () => {
+test('a utility is the mean score against every other draw', async () => {
   const text = fc.constantFrom('the wall fell', 'the wall fell down', 'a wall', 'the tower fell down.', '');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(text, { minLength: 2 }), (texts) => {
       const draws = texts.map((text) => ({ text }));
       const { candidates, confidence } = select(draws);

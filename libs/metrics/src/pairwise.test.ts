@@ -11,8 +11,8 @@ const text = fc.string({
   size: 'max',
 });
 
-test('every cell of a pool is the score of that pair alone', () => {
-  fc.assert(
+test('every cell of a pool is the score of that pair alone', async () => {
+  await fc.assert(
     fc.property(fc.array(text, { maxLength: 9 }), fc.constantFrom(...tokenizerNames), (texts, tokenize) => {
       const alone = texts.flatMap((a) => texts.map((b) => scoreSentence(a, [b], tokenize)));
       expect([...pairwiseBleu(texts, tokenize)]).toEqual(alone.map(({ bleu }) => bleu));

@@ -51,8 +51,8 @@ describe('beam search', () => {
     expect(run({ type: 'beam', beams: 2, keep: 1 }, model)).toMatchObject([{ tokens }]);
   });
 
-  test('a beam as wide as the whole tree finds the likeliest sequence', () => {
-    fc.assert(
+  test('a beam as wide as the whole tree finds the likeliest sequence', async () => {
+    await fc.assert(
       fc.property(fc.nat(), (seed) => {
         const model = (tokens) => [0, 1, 2, 3].map((token) => -5 * randomFor([seed, tokens])(0, token));
         const best = (tokens) =>
@@ -74,9 +74,9 @@ describe('beam search', () => {
   });
 });
 
-test('equal prefixes that grow in step are one object, which knows its tokens and names each once', () => {
+test('equal prefixes that grow in step are one object, which knows its tokens and names each once', async () => {
   const paths = fc.array(fc.array(fc.nat(2), { minLength: 9, maxLength: 9 }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(paths, fc.integer({ min: 1, max: 4 }), (paths, readEvery) => {
       const root = new Prefix(0);
       let prefixes = paths.map(() => root);
@@ -92,13 +92,13 @@ test('equal prefixes that grow in step are one object, which knows its tokens an
   );
 });
 
-test('a draw with cut-offs from a short list is the draw from the whole one, or queries for more', () => {
+test('a draw with cut-offs from a short list is the draw from the whole one, or queries for more', async () => {
   const share = fc.integer({ min: 1, max: 99 }).map((n) => n / 100);
   const cutOffs = fc.record(
     { topK: fc.integer({ min: 1, max: 9 }), topP: share, epsilon: share.map((n) => n / 3) },
     { requiredKeys: [] },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(share, { minLength: 8, maxLength: 20 }), cutOffs, share, (weights, options, uniform) => {
       const total = weights.reduce((a, b) => a + b);
       const all = weights

@@ -29,8 +29,8 @@ it('does not excuse a runaway by a short repeat in the source', () => {
   expect(isLooping('go '.repeat(30), 'los los los los')).toBe(true);
 });
 
-it('agrees with a search of every run', () => {
-  fc.assert(
+it('agrees with a search of every run', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom('a', 'b'), { maxLength: 15, size: 'max' }), (words) => {
       expect(isLooping(words.join(' '), '')).toBe(/(.+)\1{3}/.test(words.join('')));
     }),

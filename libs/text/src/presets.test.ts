@@ -14,9 +14,9 @@ describe.each(presetNames)('splitting with %s', (name) => {
   const rows = fc.array(piece, { size: 'medium' }).map((pieces) => pieces.join(''));
   const sizes = fc.integer({ min: 4, max: 80 });
 
-  it('gives parts of the row, in order, that join to it again', () => {
+  it('gives parts of the row, in order, that join to it again', async () => {
     const unspaced = (text) => text.replaceAll(' ', '');
-    fc.assert(
+    await fc.assert(
       fc.property(rows, sizes, (row, maxBytes) => {
         const segments = split(row, maxBytes).map((source) => ({ source, translation: source }));
         fc.pre(segments.some(({ source }) => source !== ''));
@@ -26,8 +26,8 @@ describe.each(presetNames)('splitting with %s', (name) => {
     );
   });
 
-  it.runIf(split !== plain.split)('keeps each segment within the size, and a row that fits whole', () => {
-    fc.assert(
+  it.runIf(split !== plain.split)('keeps each segment within the size, and a row that fits whole', async () => {
+    await fc.assert(
       fc.property(rows, sizes, (row, maxBytes) => {
         expect(split(row, maxBytes).filter((text) => Buffer.byteLength(text) > maxBytes)).toEqual([]);
         expect(split(row, Buffer.byteLength(row))).toEqual([row]);

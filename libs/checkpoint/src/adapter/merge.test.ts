@@ -30,9 +30,9 @@ it('scales rsLoRA by the root of the rank', () => {
   ).toBe(8);
 });
 
-it('adds a product of any size', () => {
+it('adds a product of any size', async () => {
   const size = fc.integer({ min: 1, max: 9 });
-  fc.assert(
+  await fc.assert(
     fc.property(size, size, size, (rows, rank, columns) => {
       const ramp = (length) => new Float32Array(length).map((_, i) => ((i * 7) % 11) - 5);
       const [sum, left, right] = [ramp(rows * columns), ramp(rows * rank), ramp(rank * columns)];

@@ -1,9 +1,7 @@
 import { once } from 'node:events';
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
+import { createServer, get } from 'node:http';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { pinnedModelSchema } from './schemas.js';
 import { openStore } from '#store';
@@ -167,16 +165,15 @@ describe('a Hugging Face id', () => {
   });
 
   it('goes through the proxy that the environment names', async () => {
-    const tunnels = [];
-    const proxy = createServer().on('connect', ({ url }, client) => {
-      tunnels.push(url);
-      client.write('HTTP/1.1 200 OK\r\n\r\n');
-      pipeline(client, connect(new URL(hub.url).port, '127.0.0.1'), client, () => {});
+    const hosts = new Set();
+    const proxy = createServer(({ url, headers }, response) => {
+      hosts.add(new URL(url).host);
+      get(url, { headers }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
     });
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     vi.stubEnv('http_proxy', `127.0.0.1:${proxy.address().port}`).stubEnv('no_proxy', '').stubEnv('NO_PROXY', '');
     expect((await pin('acme/tiny')).digest).toBe(commit);
-    expect(new Set(tunnels)).toEqual(new Set([new URL(hub.url).host]));
+    expect(hosts).toEqual(new Set([new URL(hub.url).host]));
     proxy.close();
   });
 

@@ -69,7 +69,7 @@ describe('bytes', () => {
   it('gives back any text', async () => {
     const tokenizer = await bytes();
     const texts = fc.string({ unit: fc.oneof(fc.constantFrom('\uFFFD', '\uFEFF'), fc.string({ unit: 'binary' })) });
-    fc.assert(
+    await fc.assert(
       fc.property(texts, (text) => {
         expect(tokenizer.decode(tokenizer.encode(text))).toBe(text);
       }),

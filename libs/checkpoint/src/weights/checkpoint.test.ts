@@ -79,10 +79,10 @@ describe('a safetensors file', () => {
   });
 });
 
-it.each(['sharded', 'float16', 'bfloat16'])('reads any rows of a %s checkpoint as the whole has them', (name) => {
+it.each(['sharded', 'float16', 'bfloat16'])('reads any rows of a %s checkpoint as the whole has them', async (name) => {
   const checkpoint = openCheckpoint(tinyCheckpoint(name));
   const whole = checkpoint.read('lm_head.weight');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(384), fc.nat(384), (a, b) => {
       const [from, to] = [Math.min(a, b), Math.max(a, b)];
       expect(checkpoint.read('lm_head.weight', [from, to])).toEqual(whole.slice(from * 32, to * 32));

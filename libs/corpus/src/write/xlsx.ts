@@ -17,6 +17,7 @@ const dateFormats: Partial<Record<CellKind, string>> = {
 };
 
 // XML cannot hold control characters. A workbook spells them `_x000B_`, and so must guard text that looks like that.
+// write-excel-file is pinned because later releases drop such characters, and turn these spellings into plain text.
 const unwritable = /(?![\t\n])[\p{Cc}\p{Noncharacter_Code_Point}]|_(?=x[\dA-Fa-f]{4}_)/gu;
 const escape = (character: string) =>
   character.replace(/[^]/g, (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);

@@ -5,9 +5,9 @@ import { KvCache } from './cache.js';
 
 const [heads, dKv, capacity] = [3, 128, 20];
 
-test('slots keep what they hold as they grow, while the cache is tightened and loosened', () => {
+test('slots keep what they hold as they grow, while the cache is tightened and loosened', async () => {
   const steps = fc.array(fc.boolean(), { minLength: 1, maxLength: capacity });
-  fc.assert(
+  await fc.assert(
     fc.property(steps, (restarts) => {
       const cache = new KvCache(host(), { type: 'int8', layers: 1, heads, dKv });
       cache.resize(2, capacity);

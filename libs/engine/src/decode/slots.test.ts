@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { Prefix } from '#search';
 import { Slots } from './slots.js';
 
-test("after its moves, every row's slot holds exactly its own history", () => {
+test("after its moves, every row's slot holds exactly its own history", async () => {
   const forks = fc.array(fc.array(fc.nat(2), { minLength: 1, maxLength: 12 }), { maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(forks, (steps) => {
       const slots = new Slots();
       const cache = [];

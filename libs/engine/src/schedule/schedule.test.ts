@@ -24,8 +24,8 @@ const task = (length, width) => ({ source: sourceOf(length), width });
 const plan = { rows: 48, sources: 16, taskRows: 8, encodeAtOnce: 4, inWaves: false };
 const tasks = fc.array(fc.tuple(fc.integer({ min: 1, max: 60 }), fc.integer({ min: 1, max: 8 })), { minLength: 1 });
 
-test('every source is in one group, longest first, and none is padded to over six times its own padding', () => {
-  fc.assert(
+test('every source is in one group, longest first, and none is padded to over six times its own padding', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 2048 })), (lengths) => {
       const groups = groupByLength(lengths.map(sourceOf));
       const grouped = groups.flatMap(({ sources }) => sources.map(({ tokens }) => tokens.length));
@@ -38,8 +38,8 @@ test('every source is in one group, longest first, and none is padded to over si
   );
 });
 
-test('an empty batch always takes a task, and never more than it holds', () => {
-  fc.assert(
+test('an empty batch always takes a task, and never more than it holds', async () => {
+  await fc.assert(
     fc.property(tasks, fc.integer({ min: 1, max: 8 }), fc.boolean(), (sizes, lanes, inWaves) => {
       const waiting = sizes.map(([length, width]) => task(length, width));
       const share = () => fairShare({ ...plan, inWaves }, waiting, Array(lanes).fill([]), [waiting]);

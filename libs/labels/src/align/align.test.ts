@@ -17,7 +17,7 @@ const sentence = fc
     source: `${count} ${good[0]}${owner ? ` ša ${owner[0]}` : ''} ${deed[0]}`,
     translation: `${deed[1]} ${count} ${good[1]}${owner ? ` of ${owner[1]}` : ''}.`,
   }));
-const tablets = fc.sample(fc.array(sentence, { minLength: 2, maxLength: 8 }), { numRuns: 60, seed: 1 });
+const tablets = await fc.sample(fc.array(sentence, { minLength: 2, maxLength: 8 }), { numRuns: 60, seed: 1 });
 const joined = (pairs) => ({
   source: pairs.map(({ source }) => source).join(' '),
   translation: pairs.map(({ translation }) => translation).join(' '),

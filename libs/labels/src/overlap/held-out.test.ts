@@ -48,9 +48,9 @@ describe('a held-out set', () => {
     expect(overlapping(heldOut(`ma-na KÙ.BABBAR ṣa-ru-pá-am ${letter}`), list)).toEqual([false]);
   });
 
-  it('finds any stretch of 24 letters or more, however the held-out tablet is cut', () => {
+  it('finds any stretch of 24 letters or more, however the held-out tablet is cut', async () => {
     const text = fc.stringMatching(/^[a-e]{60,200}$/);
-    fc.assert(
+    await fc.assert(
       fc.property(text, fc.nat(59), fc.nat(36), fc.integer({ min: 24, max: 200 }), (whole, cut, start, length) => {
         const set = heldOut(whole.slice(0, cut), whole.slice(cut));
         expect(set.overlapping([whole.slice(start, start + length)])).toEqual([true]);

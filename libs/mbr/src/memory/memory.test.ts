@@ -13,9 +13,9 @@ test.each(recorded.nearest)('finds what scikit-learn finds for $query', ({ query
   });
 });
 
-test('pruning never misses the nearest source', () => {
+test('pruning never misses the nearest source', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'a', 'a ', 'b', 'c', 'd ', 'e'), minLength: 3, maxLength: 14 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(text, { minLength: 40, maxLength: 60 }), text, (sources, extra) => {
       const query = `${sources[0].slice(0, 5)} ${extra}`;
       const vectorizer = new Vectorizer(sources);

@@ -23,8 +23,8 @@ test('two conversions at once leave one whole model, which is then reused', asyn
   expect(statSync((await convertModel(model, 'int8')).weights).mtimeMs).toBe(written);
 });
 
-test('a quantised weight is within half a step of the real one', () => {
-  fc.assert(
+test('a quantised weight is within half a step of the real one', async () => {
+  await fc.assert(
     fc.property(vectors, (values) => {
       const scales = new Float32Array(4);
       const turned = quantise([values.subarray(0, 16), values.subarray(16)], 16, scales);
@@ -38,8 +38,8 @@ test('a quantised weight is within half a step of the real one', () => {
   );
 });
 
-test('the products of two neighbouring weights fit in 16 bits, whatever bytes they meet', () => {
-  fc.assert(
+test('the products of two neighbouring weights fit in 16 bits, whatever bytes they meet', async () => {
+  await fc.assert(
     fc.property(vectors, (values) => {
       const weights = quantise([values], 64, new Float32Array(1));
       for (let i = 0; i < 64; i += 2) expect(255 * Math.abs(weights[i] + weights[i + 1])).toBeLessThan(2 ** 15);
@@ -47,9 +47,9 @@ test('the products of two neighbouring weights fit in 16 bits, whatever bytes th
   );
 });
 
-test('rotating both sides keeps their product', () => {
+test('rotating both sides keeps their product', async () => {
   const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
-  fc.assert(
+  await fc.assert(
     fc.property(vectors, vectors, (a, b) => {
       expect(dot(rotate(a.slice(), 32), rotate(b.slice(), 32))).toBeCloseTo(dot(a, b), 1);
     }),

@@ -70,8 +70,8 @@ describe.each([
   ['starter', normalizeStarter],
   ['translation', tidyTranslation],
 ])('the %s notation', (_, rewrite) => {
-  it('is idempotent, and the same for composed and decomposed letters', () => {
-    fc.assert(
+  it('is idempotent, and the same for composed and decomposed letters', async () => {
+    await fc.assert(
       fc.property(messy, (text) => {
         const once = rewrite(text);
         expect([rewrite(once), rewrite(text.normalize('NFD'))]).toEqual([once, once]);
@@ -80,9 +80,9 @@ describe.each([
     );
   });
 
-  it('never joins two words', () => {
+  it('never joins two words', async () => {
     const word = fc.constantFrom('a-na', '[i]-dí', 'ta-x', 'x-ma', '…-ni', 'lá!', 'ú-<<ma>>', '{d}IM', 'be-[...]');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word, { minLength: 1 }), (words) => {
         expect(rewrite(words.join(' ')).split(' ')).toHaveLength(words.length);
       }),

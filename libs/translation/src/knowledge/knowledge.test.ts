@@ -71,7 +71,7 @@ describe('a glossary', () => {
 
   it.each(Object.keys(models))('gets its terms into the translations of a model that %s', async (name) => {
     const words = fc.constantFrom(...Object.keys(terms), 'send', 'us', 'tinker', 'the', 'https://tin.example.org');
-    const rows = fc.sample(fc.array(words, { minLength: 1, maxLength: 7 }), { numRuns: 40, seed: 1 });
+    const rows = await fc.sample(fc.array(words, { minLength: 1, maxLength: 7 }), { numRuns: 40, seed: 1 });
     const generator = new StandIn({ outcome: models[name] });
     const { texts } = await translated(
       rows.map((row) => `now ${row.join(' ')}`),

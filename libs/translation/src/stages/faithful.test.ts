@@ -50,7 +50,7 @@ describe.each(Object.entries(models))('with a model that %s stand-ins', (_, writ
   );
 
   it('every span and all layout come back exactly once', async () => {
-    const texts = fc.sample(row, 200).map(([margin, parts]) => margin + parts.flat().join(''));
+    const texts = (await fc.sample(row, { numRuns: 200 })).map(([margin, parts]) => margin + parts.flat().join(''));
     const { rows } = await translated(texts, { generator: new AsciiModel(write) });
     expect(rows.map(({ translation }) => translation)).toEqual(texts.map(german));
   });
