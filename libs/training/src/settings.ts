@@ -8,7 +8,6 @@ import {
   type TrainingPlan,
   type TrainingSettings,
 } from '#schemas';
-import { presets } from '#text';
 import { type ChosenModel, promptOf, withLanguages } from '#translation';
 import { newModels, newT5 } from './data/blank-model.js';
 import type { Preparation } from './objects.js';
@@ -64,7 +63,8 @@ function optionsOf(plan: TrainingPlan, stage: TrainingPlan['stages'][number]) {
 async function promptFor(options: PairOptions, task: TrainingData['task'], model?: ChosenModel) {
   const asked = task === 'spans' ? { ...options, prefix: '' } : options;
   if (model) return promptOf(await withLanguages(model, asked), asked);
-  const { preset = 'plain', prefix = presets[preset].prefix ?? '' } = asked;
+  // A preset's prompt is for the checkpoints that expect it, and would only lengthen a new model's sources.
+  const { preset = 'plain', prefix = '' } = asked;
   return { preset, prefix };
 }
 

@@ -86,7 +86,8 @@ export async function prepare(stored: StoredTraining, watch: Watch): Promise<voi
       const texts = [...rows].flatMap(([data, own]) =>
         own.filter((row) => !heldOutOf(data)(row)).flatMap(({ source, target }) => [data.prefix + source, target]),
       );
-      await writeBlankModel(folder, base, texts);
+      // A plan may have the same pairs in several files and stages.
+      await writeBlankModel(folder, base, [...new Set(texts)]);
     }
     const tokenizer = await PairTokenizer.of(folder);
     const parameters = parametersOf(readConfig(folder));

@@ -46,7 +46,8 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     warmup: options.warmup ?? Math.floor(steps / 20),
     schedule: options.schedule ?? 'linear',
     labelSmoothing: options.labelSmoothing ?? 0.1,
-    dropout: options.dropout ?? 0.1,
+    // A tiny model has too few units to spare a tenth of them.
+    dropout: options.dropout ?? (model.isNew && model.parameters < 5e6 ? 0.05 : 0.1),
     subwordDropout: options.subwordDropout ?? (model.isNew ? 0.1 : 0),
     weightDecay: options.weightDecay ?? (optimiser === 'muon' ? 0.1 : 0.01),
     clip: options.clip ?? 1,

@@ -54,7 +54,7 @@ ${pinned?.revision ? `base_model: ${pinned.id}\n` : ''}---
 
 Trained with Karum ${baseName ? `from ${cell(baseName)}, whose licence applies` : 'from random weights'}, with seed ${settings.seed}. These are the weights of step ${report.step}. ${judged}
 
-\`karum translate FILE --model FOLDER\` needs nothing else. Another program must give it the prompt ${cell(JSON.stringify(prefix))}, and sources as \`karum normalize --preset ${preset}\` writes them.
+\`karum translate FILE --model FOLDER\` needs nothing else. Another program must give it ${prefix ? `the prompt ${cell(JSON.stringify(prefix))}` : 'no prompt'}, and sources as \`karum normalize --preset ${preset}\` writes them.
 
 ${table([['Stage', 'Weights trained', 'Steps planned', 'Learning rate', 'Dropout', 'Label smoothing'], ...stages])}
 
