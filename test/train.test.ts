@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { loadTokenizer, openCheckpoint } from '#checkpoint';
@@ -44,6 +44,17 @@ it('trains a new model that translates with no more than its folder, and keeps i
     expect.arrayContaining(['README.md', 'config.json', 'curves.json', 'curves.svg', 'karum.json']),
   );
   expect(readFileSync(join(output, 'README.md'), 'utf8')).not.toContain(dirname(pairs));
+});
+
+it('takes a folder of sets in three stages for a given model, and in one for a new one', async () => {
+  const folder = scratchFolder();
+  for (const stage of [1, 2, 3])
+    writeFileSync(join(folder, `stage${stage}.jsonl`), '{"source": "tin", "translation": "TIN sent"}\n');
+  const filesOf = ({ data }) => data.map((stage) => stage.map(({ name }) => basename(name, '.jsonl')).join());
+  expect(filesOf(await trained(folder, { model, prefix: '' }))).toEqual(['stage1', 'stage2', 'stage3']);
+  const made = await trained(folder, { new: 'tiny', preset: 'akkadian' });
+  expect(filesOf(made)).toEqual(['stage1,stage2,stage3']);
+  expect(JSON.parse(readFileSync(join(made.output, 'karum.json'), 'utf8'))).toMatchObject({ prefix: '' });
 });
 
 it('ends with the same weights when it is stopped at random steps, and resumed with other threads', async () => {

@@ -26,15 +26,21 @@ async function readPlan(path: string): Promise<TrainingPlan> {
   return { ...plan, model: ifThere(plan.model), new: ifThere(plan.new), validation: ifThere(plan.validation), stages };
 }
 
-/** The three stages of a folder that `karum label stages` wrote: everything, then people's pairs, then LoRA on the domain's. */
-function planOfSets(folder: string): TrainingPlanInput {
+/**
+ * For a folder that `karum label stages` wrote. A given model takes everything, then people's pairs, then LoRA on the
+ * domain's. A new one has far more to learn, and takes one long stage in which the better pairs come more often.
+ */
+function planOfSets(folder: string, isNew: boolean): TrainingPlanInput {
   const find = (split: string) =>
     ['jsonl', 'parquet'].map((format) => join(folder, `${split}.${format}`)).find(existsSync);
   const files = ['stage1', 'stage2', 'stage3'].map(find);
   if (files.includes(undefined))
     throw new InputError(`${folder} is not a folder that karum label stages wrote. Name files of pairs.`);
-  const stages = files.map((file, i) => ({ files: [file!], ...(i === 2 && { lora: true }) }));
-  return { epochs: 2, validation: find('validation') ?? 'none', stages };
+  const [all, human, domain] = files as string[];
+  const validation = find('validation') ?? 'none';
+  return isNew
+    ? { epochs: 8, validation, stages: [{ files: [all, { file: human, weight: 0.5 }, domain] }] }
+    : { epochs: 2, validation, stages: [{ files: [all] }, { files: [human] }, { files: [domain], lora: true }] };
 }
 
 /** The plan that some files, a folder of sets or a plan stands for. `options` replace those of the plan as a whole. */
@@ -48,7 +54,7 @@ export async function planOf(
   else {
     const files = [what].flat();
     const isSets = files.length === 1 && statSync(files[0], { throwIfNoEntry: false })?.isDirectory();
-    plan = isSets ? planOfSets(files[0]) : { stages: [{ files }] };
+    plan = isSets ? planOfSets(files[0], options.new !== undefined) : { stages: [{ files }] };
   }
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   // Of two options that say the same thing, the one that is given now stands.
