@@ -24,7 +24,11 @@ export const stageOptions = {
     help: 'how the rate then falls: inverse-sqrt, linear, cosine or constant (default: linear)',
   },
   labelSmoothing: { type: 'number', max: 0.9, help: 'the share spread over all tokens (default: 0.1)' },
-  dropout: { type: 'number', max: 0.9, help: 'the share of activations dropped (default: 0.1, or 0.05 for a new tiny model)' },
+  dropout: {
+    type: 'number',
+    max: 0.9,
+    help: 'the share of activations dropped (default: 0.1, or 0.05 for a new tiny model)',
+  },
   subwordDropout: {
     type: 'number',
     value: 'x',
