@@ -14,7 +14,7 @@ export const stageOptions = {
   optimiser: {
     type: 'text',
     choices: ['adamw', 'muon'],
-    help: 'adamw or muon (default: muon for a new model, else adamw)',
+    help: 'adamw or muon (default: muon for a new tiny model, else adamw)',
   },
   learningRate: { type: 'number', max: 1, help: "the highest learning rate (default: by the model's width)" },
   warmup: { type: 'integer', value: 'steps', help: 'steps over which the rate rises (default: a twentieth)' },

@@ -21,11 +21,13 @@ function defaultRate({ spec, isNew }: ModelSize, lora: boolean, optimiser: Stage
 
 /** Fills in a stage's defaults, and works out its steps. */
 export function planStage(options: StageOptions, datasets: Dataset[], model: ModelSize): Omit<StagePlan, 'data'> {
+  // A narrow model has too few units to spare a tenth of them. In a wide one, Muon would take longer than the gradient.
+  const isNewAndNarrow = model.isNew && model.spec.dModel < 256;
   const {
     batchSize,
     batchTokens = model.isNew ? 2048 : 4096,
     lora = options.loraRank !== undefined || options.loraModules !== undefined,
-    optimiser = model.isNew ? 'muon' : 'adamw',
+    optimiser = isNewAndNarrow ? 'muon' : 'adamw',
   } = options;
   const total = (sizeOf: (dataset: Dataset) => number) => datasets.reduce((sum, dataset) => sum + sizeOf(dataset), 0);
   const examples = total(examplesInEpoch);
@@ -46,8 +48,7 @@ export function planStage(options: StageOptions, datasets: Dataset[], model: Mod
     warmup: options.warmup ?? Math.floor(steps / 20),
     schedule: options.schedule ?? 'linear',
     labelSmoothing: options.labelSmoothing ?? 0.1,
-    // A tiny model has too few units to spare a tenth of them.
-    dropout: options.dropout ?? (model.isNew && model.parameters < 5e6 ? 0.05 : 0.1),
+    dropout: options.dropout ?? (isNewAndNarrow ? 0.05 : 0.1),
     subwordDropout: options.subwordDropout ?? (model.isNew ? 0.1 : 0),
     weightDecay: options.weightDecay ?? (optimiser === 'muon' ? 0.1 : 0.01),
     clip: options.clip ?? 1,
