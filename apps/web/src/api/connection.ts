@@ -14,12 +14,12 @@ interface Connection {
   server?: ServerInfo;
   /** Why the last check failed, if it did. */
   fault?: ApiError;
-  /** When a check last failed. */
-  failedAt: number;
+  /** When the last outage ended. */
+  returnedAt: number;
   isLocked: boolean;
 }
 
-let connection: Connection = { failedAt: 0, isLocked: false };
+let connection: Connection = { returnedAt: 0, isLocked: false };
 const listeners = new Set<() => void>();
 /** Checks overlap, and a late answer must not undo a newer one. */
 const checks = { begun: 0, heard: 0 };
@@ -56,11 +56,12 @@ export async function checkConnection(): Promise<Connection> {
   if (check < checks.heard) return connection;
   checks.heard = check;
   if (fault) {
-    update({ fault, failedAt: Date.now(), isLocked: connection.isLocked || fault.status === 401 });
+    update({ fault, isLocked: connection.isLocked || fault.status === 401 });
   } else {
     void readAgain(connection.fault !== undefined);
     const isNews = connection.fault || JSON.stringify(server) !== JSON.stringify(connection.server);
-    if (isNews) update({ server, fault, isLocked: false });
+    const returnedAt = connection.fault ? Date.now() : connection.returnedAt;
+    if (isNews) update({ server, fault, returnedAt, isLocked: false });
   }
   return connection;
 }

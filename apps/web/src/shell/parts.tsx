@@ -26,9 +26,9 @@ export function Notice({ tone, children }: { tone: Tone; children: ReactNode }) 
 
 /** Why a request failed. Give `retry` for a read: in an outage the banner speaks for it, and it is made again. */
 export function Failure({ error, retry }: { error: Error | null; retry?: () => unknown }) {
-  const { fault, failedAt } = useConnection();
+  const { fault, returnedAt } = useConnection();
   if (!error) return null;
-  if (isPassing(error) && (fault ? retry : error.time <= failedAt)) return null;
+  if (isPassing(error) && (fault ? retry : error.time <= returnedAt)) return null;
   return (
     <Notice tone="bad">
       <Group justify="space-between">
