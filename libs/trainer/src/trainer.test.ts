@@ -80,14 +80,14 @@ it('has the gradient of the loss that dropout leaves', async () => {
   expect(fall / distance / norm).toBeCloseTo(1, 1);
 });
 
-it('gives the same weights with any number of threads', async () => {
+it.each(['adamw', 'muon'])('gives the same weights with any number of threads: %s', async (optimiser) => {
   // Wide enough for its products to be shared among threads.
   const folder = scratchFolder();
   const config = { d_model: 256, d_ff: 320, d_kv: 64, num_heads: 4, num_layers: 1, num_decoder_layers: 1 };
   writeSeededCheckpoint(folder, { config, seed: 'wide' });
   const weights = [];
   for (const threads of [1, 2, 5, 6, 16]) {
-    const trainer = await open('wide', { folder, dropout: 0.1, optimiser: 'muon', threads });
+    const trainer = await open('wide', { folder, dropout: 0.1, optimiser, threads });
     const batch = Array.from({ length: 12 }, (_, i) => batchAt(i)).flat();
     for (let step = 0; step < 3; step++) await trainer.step(batch, step, 0.01);
     weights.push(Buffer.from(Float32Array.from(flat(trainer, ({ values }) => values)).buffer).toString('base64'));
